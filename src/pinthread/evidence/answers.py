@@ -1,0 +1,64 @@
+"""What `search` and `ask` hand back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pinthread.evidence.graph import Graph
+from pinthread.evidence.pins import Pin
+from pinthread.evidence.plain import Plain
+
+Status = Literal["answered", "partial", "conflicting", "not_found"]
+Verdict = Literal["supported", "contradicted", "unsupported"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit(Plain):
+    """A passage that a search found. Scores order one search's hits, and mean nothing more."""
+
+    score: float
+    text: str
+    pin: Pin
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped(Plain):
+    """A file that was not read, and why."""
+
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Claim(Plain):
+    """One statement of an answer, with the places that it rests on."""
+
+    text: str
+    pins: tuple[Pin, ...]
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Usage(Plain):
+    """What a question cost. One batch of texts through one model is one call."""
+
+    seconds: float
+    model_calls: int
+    tool_calls: int
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(Plain):
+    """The outcome of a question."""
+
+    run: str
+    question: str
+    status: Status
+    answer: str | None
+    missing: str | None
+    """Why the status is not `answered`, in a sentence for the user."""
+    claims: tuple[Claim, ...]
+    graph: Graph
+    consulted: tuple[Pin, ...]
+    """The passages judged relevant, best first, also when nothing was found."""
+    unread: tuple[Skipped, ...]
+    usage: Usage
