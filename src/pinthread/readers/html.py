@@ -1,0 +1,138 @@
+"""HTML, as the text that a browser would show. Nothing is fetched and nothing is run."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from pinthread.evidence.passages import Passage
+from pinthread.readers.blocks import Block, Heading, Paragraph, to_passages
+from pinthread.readers.characters import UNSPACED, clean, one_line, read_text
+from pinthread.readers.tables import MergedCell, spread, table_blocks
+
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_BLOCKS = _HEADINGS | {
+    *("address", "article", "aside", "blockquote", "br", "button", "caption", "center", "dd"),
+    *("details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form"),
+    *("header", "hr", "legend", "li", "main", "nav", "ol", "option", "p", "pre", "section"),
+    *("summary", "table", "td", "th", "tr", "ul"),
+}
+_UNSEEN = frozenset(
+    {"script", "style", "template", "noscript", "iframe", "title", "desc", "datalist", "rp", "rt"}
+)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSPACED_WRAP = re.compile(f"(?<=[{UNSPACED}])\n[ \t]*(?=[{UNSPACED}])")
+_RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def read(path: Path) -> Iterator[Passage]:
+    title, blocks = parse(read_text(path))
+    return to_passages(blocks, title)
+
+
+def parse(source: str) -> tuple[str | None, list[Block]]:
+    """Return the title (`<title>`, or else the first `<h1>`) and the blocks of a page."""
+    tree = LexborHTMLParser(source)
+    title = ""
+    if node := tree.css_first("head > title"):
+        title = one_line(clean(node.text()))
+    if not title and (node := tree.css_first("h1")):
+        title = _text(node)
+    return title or None, list(_blocks(tree.body)) if tree.body else []
+
+
+def _blocks(body: LexborNode) -> Iterator[Block]:
+    pending: list[str] = []
+    for piece in _walk(body, keep_structure=True):
+        if isinstance(piece, str) and piece != "\n":
+            pending.append(piece)
+            continue
+        # Cleaned again, because a character reference can spell a control character.
+        if line := one_line(clean("".join(pending))):
+            yield Paragraph(line)
+        pending.clear()
+        if isinstance(piece, str):
+            continue
+        if piece.tag == "table":
+            yield from _table(piece)
+        elif piece.tag == "pre":
+            lines = map(one_line, clean(_raw_text(piece)).splitlines())
+            yield from map(Paragraph, filter(None, lines))
+        elif heading := _text(piece):
+            yield Heading(heading)
+
+
+def _walk(root: LexborNode, *, keep_structure: bool) -> Iterator[str | LexborNode]:
+    """Yield the visible text under `root`, with a lone "\\n" at the edges of each block.
+
+    With `keep_structure`, headings, `<pre>` and data tables are yielded whole instead.
+    """
+    # A stack rather than recursion: unclosed tags can nest deeper than Python allows.
+    stack: list[str | LexborNode] = [*root.iter(include_text=True)][::-1]
+    while stack:
+        node = stack.pop()
+        if isinstance(node, str):
+            yield node
+        elif node.is_text_node:
+            text = node.text_content or ""
+            yield text if root.tag == "pre" else _UNSPACED_WRAP.sub("", text).replace("\n", " ")
+        elif not _is_visible(node):
+            continue
+        elif keep_structure and (node.tag in _HEADINGS or node.tag == "pre" or _holds_data(node)):
+            yield node
+        elif node.tag == "sup" and (digits := node.text(deep=False)).isdigit():
+            yield digits.translate(_RAISED_DIGITS)  # Ten cubed must not become 103.
+        else:
+            edge = ["\n"] if node.tag in _BLOCKS else []
+            stack += [*edge, *node.iter(include_text=True), *edge][::-1]
+
+
+def _is_visible(node: LexborNode) -> bool:
+    if not node.is_element_node or node.tag in _UNSEEN:
+        return False
+    attributes = node.attributes
+    if "headerlink" in (attributes.get("class") or ""):  # The ¶ beside a generated heading.
+        return False
+    return "hidden" not in attributes and not _HIDING_STYLE.search(attributes.get("style") or "")
+
+
+def _raw_text(node: LexborNode) -> str:
+    return "".join(piece for piece in _walk(node, keep_structure=False) if isinstance(piece, str))
+
+
+def _text(node: LexborNode) -> str:
+    return one_line(clean(_raw_text(node)))
+
+
+def _holds_data(node: LexborNode) -> bool:
+    """Whether this is a table of values, not one that lays out a page or an email."""
+    return (
+        node.tag == "table"
+        and node.attributes.get("role") != "presentation"
+        and all(inner == node for inner in node.css("table"))
+        and node.css_first("td h1, td h2, td h3") is None
+        and node.css_first("th, td + td") is not None
+    )
+
+
+def _table(table: LexborNode) -> Iterator[Block]:
+    rows: list[list[MergedCell]] = []
+    header_rows = 0
+    for row in filter(_is_visible, table.css("tr")):
+        cells = [cell for cell in row.iter() if cell.tag in ("td", "th") and _is_visible(cell)]
+        merged = [MergedCell(_text(c), _span(c, "colspan"), _span(c, "rowspan")) for c in cells]
+        in_head = row.parent is not None and row.parent.tag == "thead"
+        all_headers = all(c.tag == "th" or not m.text for c, m in zip(cells, merged, strict=True))
+        if header_rows == len(rows) and (in_head or all_headers):
+            header_rows += 1
+        rows.append(merged)
+    # `<th>` down the side only, as in a fact box, says that the first row is not a header.
+    marked = header_rows > 0 or table.css_first("th") is not None
+    caption = table.css_first("caption")
+    return table_blocks(spread(rows), header_rows if marked else None, caption and _text(caption))
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    value = (cell.attributes.get(name) or "").strip()
+    return min(max(int(value[:6]), 1), 1_000) if value.isdecimal() else 1

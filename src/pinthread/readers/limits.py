@@ -1,0 +1,33 @@
+"""Where the readers stop. The limits keep one odd file from exhausting time or memory."""
+
+from pinthread.errors import UnreadableFileError
+
+MIB = 2**20
+
+CORPUS_BYTES = 65_536 * MIB
+"""Before and after decompression. A corpus is streamed, so this bounds only the time."""
+
+FILE_BYTES = {
+    "pdf": 2_048 * MIB,
+    "text": 256 * MIB,
+    "log": 256 * MIB,
+    "delimited": 256 * MIB,
+    # A parsed tree takes tens of times the memory of its source.
+    "markdown": 16 * MIB,
+    "html": 64 * MIB,
+    "corpus": CORPUS_BYTES,
+}
+
+CORPUS_LINE_CHARS = 16_000_000
+ROW_CHARS = 1_000_000
+TABLE_COLUMNS = 16_384
+TABLE_CELLS = 5_000_000
+"""Of one HTML or Markdown table, after merged cells are spread out."""
+
+PDF_PAGES = 20_000
+PDF_PAGE_CHARS = 500_000
+
+
+def too_large(limit: str) -> UnreadableFileError:
+    """The error for a file beyond `limit`, a quantity with its unit."""
+    return UnreadableFileError(f"too large: the limit is {limit}")
