@@ -49,6 +49,11 @@ class Passage:
         return "; ".join(f"{name}: {value}" if name else value for name, value in cells if value)
 
     @property
+    def in_context(self) -> str:
+        """What is embedded and ranked: the prose under its heading."""
+        return f"{self.heading}: {self.prose}" if self.heading else self.prose
+
+    @property
     def display(self) -> str:
         """The text as a person should see it: a row comes under its headers."""
         return f"{CELL_SEPARATOR.join(self.headers)}\n{self.text}" if self.headers else self.text

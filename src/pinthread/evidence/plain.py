@@ -1,7 +1,9 @@
-"""Dataclasses to JSON values."""
+"""Dataclasses to JSON values, and back."""
 
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class Plain:
@@ -12,6 +14,13 @@ class Plain:
     def to_dict(self) -> dict[str, Any]:
         """Return only what JSON can hold, so the result equals its own round trip."""
         return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}  # type: ignore[arg-type]
+
+
+def from_plain(kind: type[T], value: dict[str, Any]) -> T:
+    """The inverse of `to_dict`."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind).validate_python(value)
 
 
 def _plain(value: Any) -> Any:

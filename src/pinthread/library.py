@@ -1,0 +1,243 @@
+"""The public `Library`. The command line calls nothing else."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from platformdirs import user_data_path
+
+from pinthread.errors import PinthreadError, UsageError
+from pinthread.evidence.answers import Answer, Hit, Skipped
+from pinthread.evidence.pins import Freshness, Pin, map_pins
+from pinthread.evidence.runs import Run
+from pinthread.store import erase, files, runs
+from pinthread.store.database import Database
+from pinthread.store.reports import Progress, Report, Summary, summarise
+from pinthread.store.scope import Scope
+
+# Modules that load NumPy or a model are imported where they are used, so `status` starts fast.
+if TYPE_CHECKING:
+    from pinthread.store.search import Mode, Searcher
+    from pinthread.store.vectors import Vectors
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+MAX_QUERY_CHARACTERS = 2000
+MAX_HITS = 1000
+
+
+class Library:
+    """A folder that holds the searchable text of your files. The files are never changed.
+
+    Use one object in each thread. Any number of them, in any process, may share a folder.
+    """
+
+    def __init__(self, folder: PathLike | None = None) -> None:
+        """Open or create a library; by default `PINTHREAD_LIBRARY`, or one in your data folder."""
+        folder = folder or os.environ.get("PINTHREAD_LIBRARY") or user_data_path("pinthread", False)
+        self.folder = Path(folder).expanduser().resolve()
+        self._vectors: tuple[int, Vectors] | None = None
+        self._whole: tuple[int, Scope] | None = None
+        with self._errors():
+            self._database = Database(self.folder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add(self, *paths: PathLike, progress: Progress | None = None) -> Report:
+        """Read files and folders. Adding them again syncs new, changed, moved and deleted files."""
+        from pinthread.store.sync import Survey, sync
+
+        with self._errors():
+            survey = Survey(self._database, _absolute(paths))
+            return sync(self._database, survey, progress or _quiet, add=True)
+
+    def remove(self, *paths: PathLike) -> Report:
+        """Erase files or folders from the library, with the saved runs that rest on them."""
+        with self._errors():
+            return erase.remove(self._database, _absolute(paths))
+
+    def status(self) -> Summary:
+        """What the library holds, and what it could not read."""
+        with self._errors():
+            return summarise(self._database)
+
+    def reembed(self, progress: Progress | None = None) -> Summary:
+        """Remake every vector from the stored text, with this version's embedding models."""
+        from pinthread.store.ingest import reembed
+
+        with self._errors():
+            total = self._database.one("SELECT count(*) FROM passages")
+            for done in reembed(self._database):
+                (progress or _quiet)(done, total, "Embedding")
+        return self.status()
+
+    def search(
+        self, query: str, *, limit: int = 10, mode: "Mode" = "hybrid", within: Paths = ()
+    ) -> list[Hit]:
+        """The best passages in the library, or in the files and folders `within` it."""
+        query = _checked(query, "query")
+        if mode not in ("hybrid", "keyword", "vector"):
+            raise UsageError(f"The mode must be hybrid, keyword or vector, not {mode!r}.")
+        if not 1 <= limit <= MAX_HITS:
+            raise UsageError(f"The limit must be between 1 and {MAX_HITS}, not {limit}.")
+        with self._errors():
+            folders = _absolute(within)
+            scope = self._added_under(folders) if folders else self._whole_library()
+            ranked = self._searcher(scope).search(query, limit, mode)
+            return [Hit(score, found.passage.display, found.pin()) for found, score in ranked]
+
+    def ask(
+        self, question: str, *paths: PathLike, about: Paths = (), progress: Progress | None = None
+    ) -> Answer:
+        """Answer from `paths`, or from the whole library, and save the run.
+
+        `about` names the files that the question points at ("this contract"). Files that are given
+        here are cached, but join the library only when they are added.
+        """
+        from pinthread.research.answer import research
+
+        question = _checked(question, "question")
+        progress = progress or _quiet
+        with self._errors():
+            roots, subjects = _absolute(paths), _absolute(about)
+            given = self._cache([*roots, *subjects], progress)
+            subject_scope = self._cache(subjects, _quiet)
+            stale: dict[str, Freshness] = {}
+            while True:
+                scope = given if roots else self._library_with(given, stale)
+                searcher = self._searcher(scope)
+                subject = self._searcher(subject_scope) if subject_scope.copies else None
+                run = research(question, searcher, subject, progress)
+                # An answer must come from the files as they are now. If the search met one that
+                # is not, read it again or leave it out, and start over.
+                met = searcher.stale()
+                if met.keys() <= stale.keys():
+                    break
+                stale |= met
+                self._cache([Path(path) for path in met if met[path] == "changed"], progress)
+                given = self._cache([*roots, *subjects], progress)
+            runs.save(self._database, run)
+            return run.answer
+
+    def show(self, run: str | None = None) -> Run:
+        """A saved run, by default the latest. Each pin says whether its file has changed since."""
+
+        @cache
+        def freshness(source: str, content_hash: str) -> Freshness:
+            return files.freshness(self._database, source, content_hash)
+
+        def check(pin: Pin) -> Pin:
+            return replace(pin, freshness=freshness(pin.source, pin.content_hash))
+
+        with self._errors():
+            return map_pins(runs.load(self._database, run), check)
+
+    def _cache(self, roots: Sequence[Path], progress: Progress) -> Scope:
+        """Read `roots` without adding them."""
+        from pinthread.store.sync import Survey, sync
+
+        if not roots:
+            return Scope.of([])
+        survey = Survey(self._database, roots)
+        report = sync(self._database, survey, progress, add=False)
+        known = (file for root in roots for file in files.files_under(self._database, root))
+        scope = Scope.of((file for file in known if file.path in survey.present), report.skipped)
+        return scope
+
+    def _library_with(self, given: Scope, stale: dict[str, Freshness]) -> Scope:
+        if not given.copies and not given.unread and not stale:
+            return self._whole_library()
+        known = [
+            replace(file, problem="it is no longer there")
+            if stale.get(file.path) == "missing"
+            else file
+            for file in files.all_files(self._database)
+            if file.added
+        ]
+        return Scope.of([*(f for fs in given.copies.values() for f in fs), *known], given.unread)
+
+    def _whole_library(self) -> Scope:
+        generation = self._database.get("generation")
+        if self._whole is None or self._whole[0] != generation:
+            added = [file for file in files.all_files(self._database) if file.added]
+            if not added:
+                raise PinthreadError(
+                    f"The library {self.folder} is empty. Add files with `pinthread add PATH`."
+                )
+            self._whole = generation, Scope.of(added)
+        return self._whole[1]
+
+    def _added_under(self, folders: Sequence[Path]) -> Scope:
+        chosen = []
+        for folder in folders:
+            if not (found := [f for f in files.files_under(self._database, folder) if f.added]):
+                raise PinthreadError(f"{folder} is not in the library. Add it first.")
+            chosen += found
+        return Scope.of(chosen)
+
+    def _searcher(self, scope: Scope) -> "Searcher":
+        from pinthread.store.search import Searcher
+
+        if not scope.copies:
+            raise PinthreadError(_nothing_readable(scope.unread))
+        return Searcher(self._database, scope, self._current_vectors)
+
+    def _current_vectors(self) -> "Vectors":
+        from pinthread.store.ingest import check_embedding
+        from pinthread.store.vectors import Vectors
+
+        check_embedding(self._database)
+        generation = self._database.get("generation")
+        if self._vectors is None or self._vectors[0] != generation:
+            self._vectors = generation, Vectors.load(self._database)
+        return self._vectors[1]
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        """Say what the disk or the database refused. Errors in our own SQL still raise as bugs."""
+        try:
+            yield
+        except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+            raise
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise PinthreadError(f"Cannot use the library {self.folder}: {error}.") from error
+
+
+def _absolute(paths: Paths) -> list[Path]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if "" in listed:  # An unset shell variable, which would otherwise mean the current folder.
+        raise UsageError("A path is empty.")
+    return [files.absolute(path) for path in listed]
+
+
+def _checked(text: str, what: str) -> str:
+    text = text.encode(errors="replace").decode().strip()
+    if not text:
+        raise UsageError(f"The {what} is empty.")
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise UsageError(f"The {what} is longer than {MAX_QUERY_CHARACTERS} characters.")
+    return text
+
+
+def _nothing_readable(unread: Sequence[Skipped]) -> str:
+    if not unread:
+        return "There are no files to search in the given paths."
+    others = f" (and {len(unread) - 1} more)" if len(unread) > 1 else ""
+    return f"No file could be read. {unread[0].source}: {unread[0].reason}{others}."
+
+
+def _quiet(done: int, total: int, what: str) -> None:
+    pass

@@ -1,0 +1,124 @@
+"""Run a BERT-family checkpoint in int8, one text to a core."""
+
+import json
+import os
+import tempfile
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from platformdirs import user_cache_path
+from tokenizers import ByteLevelBPETokenizer, Encoding, Tokenizer, processors
+
+from pinthread.errors import PinthreadError
+from pinthread.models.hub import Checkpoint
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+    from pinthread.models.bert_graph import Head
+
+GRAPH_VERSION = 1
+"""Raise this when `bert_graph` computes something else: cached graphs and vectors then expire."""
+
+Text = str | tuple[str, str]
+
+
+@cache
+def _cores() -> ThreadPoolExecutor:
+    # Small models gain more from a text on each core than from all cores on one text.
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return ThreadPoolExecutor(usable, thread_name_prefix="encoder")
+
+
+class Encoder:
+    """A checkpoint with one of `bert_graph`'s heads. Costs nothing until it is used."""
+
+    def __init__(self, checkpoint: Checkpoint, head: "Head", max_tokens: int) -> None:
+        self.checkpoint = checkpoint
+        self.head = head
+        self.max_tokens = max_tokens
+        self._loaded: tuple[Tokenizer, InferenceSession] | None = None
+        self._loading = threading.Lock()
+
+    @property
+    def identity(self) -> str:
+        """Everything that decides the output for a given text."""
+        name, revision = self.checkpoint.name, self.checkpoint.revision
+        return f"{name}@{revision[:12]}.{self.head}{self.max_tokens}.v{GRAPH_VERSION}"
+
+    def run(self, texts: Sequence[Text]) -> list[np.ndarray]:
+        """The head's output for each text, or pair of texts."""
+        return [future.result() for future in [self.submit(text) for text in texts]]
+
+    def submit(self, text: Text) -> Future[np.ndarray]:
+        """Start on one text in the background."""
+        _, session = self._load()
+        tokens = self.tokenize(text)
+        inputs = {
+            "ids": np.array([tokens.ids], dtype=np.int64),
+            "segments": np.array([tokens.type_ids], dtype=np.int64),
+        }
+        return _cores().submit(lambda: np.asarray(session.run(None, inputs)[0]))
+
+    def tokenize(self, text: Text) -> Encoding:
+        """The tokens that the model sees, with their places in the text."""
+        tokenizer, _ = self._load()
+        return tokenizer.encode(text) if isinstance(text, str) else tokenizer.encode(*text)
+
+    def _load(self) -> "tuple[Tokenizer, InferenceSession]":
+        with self._loading:
+            if self._loaded is None:
+                import onnxruntime
+
+                folder = self.checkpoint.folder()
+                options = onnxruntime.SessionOptions()
+                options.intra_op_num_threads = 1
+                graph = str(self._graph_file(folder))
+                session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+                self._loaded = self._tokenizer(folder), session
+            return self._loaded
+
+    def _tokenizer(self, folder: Path) -> Tokenizer:
+        if "tokenizer.json" in self.checkpoint.files:
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        else:  # RoBERTa checkpoints publish the parts of their tokenizer instead.
+            parts = ByteLevelBPETokenizer(str(folder / "vocab.json"), str(folder / "merges.txt"))
+            tokenizer = Tokenizer.from_str(parts.to_str())
+            tokenizer.post_processor = processors.RobertaProcessing(
+                ("</s>", 2), ("<s>", 0), add_prefix_space=False
+            )
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(self.max_tokens)
+        return tokenizer
+
+    def _graph_file(self, folder: Path) -> Path:
+        """Convert the checkpoint once, and keep the result for later processes."""
+        graphs = Path(os.environ.get("PINTHREAD_CACHE") or user_cache_path("pinthread", False))
+        path = graphs / f"{self.identity.replace('/', '--')}.onnx"
+        if path.exists():
+            return path
+        from safetensors.numpy import load_file
+
+        from pinthread.models.bert_graph import build
+
+        config = json.loads((folder / "config.json").read_bytes())
+        model = build(config, load_file(folder / "model.safetensors"), self.head)
+        try:
+            graphs.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=graphs) as scratch:
+                draft = Path(scratch, path.name)
+                with draft.open("wb") as file:
+                    file.write(model.SerializeToString())
+                    os.fsync(file.fileno())
+                draft.replace(path)
+        except OSError as error:
+            raise PinthreadError(
+                f"Cannot write the model cache {graphs}: {error.strerror}. "
+                "Set PINTHREAD_CACHE to a folder that can be written."
+            ) from error
+        return path

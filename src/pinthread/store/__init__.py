@@ -1,0 +1,1 @@
+"""The library on disk: SQLite, folder sync and hybrid search."""

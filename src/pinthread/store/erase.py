@@ -1,0 +1,79 @@
+"""Take files out of a library so that nothing of them stays in its folder."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from pinthread.errors import PinthreadError
+from pinthread.store import files, runs
+from pinthread.store.database import Database
+from pinthread.store.files import File
+from pinthread.store.reports import Report
+
+_ORPHANS = "FROM contents WHERE id NOT IN (SELECT content_id FROM files WHERE content_id NOT NULL)"
+
+
+def remove(database: Database, paths: Sequence[Path]) -> Report:
+    """Erase everything under `paths`, and keep it out of later syncs of a parent folder."""
+    with database.change():
+        doomed: dict[str, File] = {}
+        for path in paths:
+            found = files.files_under(database, path)
+            again = database.one("SELECT 1 FROM removed WHERE path_hash = ?", files.path_hash(path))
+            if not found and not again:
+                raise PinthreadError(f"Nothing was removed: {path} is not in the library.")
+            doomed.update((file.path, file) for file in found)
+        hashes = [(files.path_hash(path),) for path in paths]
+        database.executemany("INSERT OR IGNORE INTO removed VALUES (?)", hashes)
+        erased_runs = _delete(database, list(doomed.values()))
+    _scrub(database)
+    removed = sum(file.content_id is not None for file in doomed.values())
+    return Report(removed=removed, erased_runs=erased_runs)
+
+
+def forget_deleted(database: Database, gone: Sequence[File]) -> int:
+    """Erase files that were deleted on disk, and the old text of edited ones.
+
+    Returns the number of runs erased. Runs follow a file that was only moved.
+    """
+    erased_runs = 0
+    if gone or database.one(f"SELECT 1 {_ORPHANS}"):
+        with database.change():
+            paths = {file.path for file in gone}
+            for file in gone:
+                copies = files.copies_of(database, file.content_hash or "")
+                if heir := next((copy for copy in copies if copy.path not in paths), None):
+                    runs.move_source(database, file.path, heir.path)
+            erased_runs = _delete(database, gone)
+    _scrub(database)
+    return erased_runs
+
+
+def _delete(database: Database, doomed: Sequence[File]) -> int:
+    paths = [(os.fsencode(file.path),) for file in doomed]
+    database.executemany("DELETE FROM files WHERE path = ?", paths)
+    database.execute(f"DELETE {_ORPHANS}")
+    if doomed:
+        database.set("scrub_due", True)
+    return runs.erase_sources(database, {file.path for file in doomed})
+
+
+def _scrub(database: Database) -> None:
+    """Rewrite the three places where SQLite keeps deleted text.
+
+    The flag outlives a kill, so the next `add` or `remove` finishes the job.
+    """
+    if not database.get("scrub_due"):
+        return
+    generation = database.get("generation")
+    with database.transaction():
+        database.execute("INSERT INTO keywords (keywords) VALUES ('rebuild')")  # FTS5 segments
+    database.execute("VACUUM")  # the slack in pages
+    if database.one("PRAGMA wal_checkpoint(TRUNCATE)"):  # the log; 1 means that it is in use
+        raise PinthreadError(
+            f"Another program is reading {database.folder}, so removed text is still in its log. "
+            "Close that program and run this command again."
+        )
+    with database.transaction():
+        if database.get("generation") == generation:  # Else there may be more to scrub by now.
+            database.set("scrub_due", False)

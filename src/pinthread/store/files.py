@@ -1,0 +1,84 @@
+"""The files that a library knows, and whether each is still as it was read."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinthread.evidence.pins import Freshness
+from pinthread.store.database import Database
+
+UNDER = "(path = ?1 OR (path >= ?2 AND path < ?3))"
+"""SQL for a path or anything below it. `under` gives the parameters."""
+
+_SELECT = """SELECT path, added, content_id, hash, signature, problem
+             FROM files LEFT JOIN contents ON contents.id = content_id"""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: str
+    added: bool
+    content_id: int | None
+    content_hash: str | None
+    signature: str | None
+    problem: str | None
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """One spelling for each file. A link to a file keeps its own name, as it does in a listing."""
+    path = Path(path).expanduser()
+    return path.resolve() if os.path.isdir(path) else path.parent.resolve() / path.name  # noqa: PTH112
+
+
+def under(path: Path) -> tuple[bytes, bytes, bytes]:
+    exact = os.fsencode(path)
+    stem, separator = exact.rstrip(os.fsencode(os.sep)), ord(os.sep)
+    return exact, stem + bytes([separator]), stem + bytes([separator + 1])
+
+
+def all_files(database: Database) -> list[File]:
+    return _files(database.execute(f"{_SELECT} ORDER BY path"))
+
+
+def files_under(database: Database, path: Path) -> list[File]:
+    return _files(database.execute(f"{_SELECT} WHERE {UNDER} ORDER BY path", under(path)))
+
+
+def copies_of(database: Database, content_hash: str) -> list[File]:
+    return _files(database.execute(f"{_SELECT} WHERE hash = ? ORDER BY path", (content_hash,)))
+
+
+def _files(rows: Iterable[tuple]) -> list[File]:  # type: ignore[type-arg]
+    return [File(os.fsdecode(path), bool(added), *rest) for path, added, *rest in rows]
+
+
+def signature(path: str) -> str:
+    """Changes whenever the file does. The ctime betrays tools that restore the mtime."""
+    status = Path(path).stat()
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def content_hash(path: str) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def path_hash(path: str | Path) -> bytes:
+    return hashlib.sha256(os.fsencode(path)).digest()
+
+
+def freshness(database: Database, path: str, expected_hash: str) -> Freshness:
+    """Whether `path` still holds that content. It is opened only if it looks touched."""
+    known = _files(database.execute(f"{_SELECT} WHERE path = ?", (os.fsencode(path),)))
+    try:
+        if known and known[0].signature == signature(path):
+            actual = known[0].content_hash
+        elif Path(path).is_file():
+            actual = content_hash(path)
+        else:
+            return "missing"
+    except OSError:
+        return "missing"
+    return "current" if actual == expected_hash else "changed"

@@ -1,0 +1,69 @@
+"""Saved runs, and what happens to them when a source moves or is erased."""
+
+import json
+import os
+from collections.abc import Set
+from dataclasses import replace
+
+from pinthread.errors import PinthreadError
+from pinthread.evidence.pins import map_pins, pins_in
+from pinthread.evidence.plain import from_plain
+from pinthread.evidence.runs import Run
+from pinthread.store.database import Database
+
+
+def save(database: Database, run: Run) -> None:
+    with database.transaction():
+        # A `remove` in another process may have overtaken the run, and must still reach it.
+        sql = "SELECT 1 FROM files WHERE path = ?"
+        sources = {pin.source for pin in pins_in(run)}
+        erased = {source for source in sources if not database.one(sql, os.fsencode(source))}
+        if kept := run.without(erased):
+            _write(database, kept)
+
+
+def load(database: Database, run_id: str | None) -> Run:
+    """The run with that id, or the latest."""
+    if run_id is None:
+        record = database.one("SELECT record FROM runs ORDER BY number DESC LIMIT 1")
+    else:
+        record = database.one("SELECT record FROM runs WHERE id = ?", run_id)
+    if record is None:
+        what = f"no run {run_id}" if run_id else "no saved run"
+        raise PinthreadError(f"There is {what} in the library {database.folder}.")
+    return from_plain(Run, json.loads(record))
+
+
+def move_source(database: Database, old: str, new: str) -> None:
+    for run_id in _quoting(database, {old}):
+        run = load(database, run_id)
+        _write(database, map_pins(run, lambda p: replace(p, source=new) if p.source == old else p))
+
+
+def erase_sources(database: Database, sources: Set[str]) -> int:
+    """Clear the sources from every run. Returns the number of runs that had to go whole."""
+    erased = 0
+    for run_id in _quoting(database, sources):
+        if kept := load(database, run_id).without(sources):
+            _write(database, kept)
+        else:
+            database.execute("DELETE FROM runs WHERE id = ?", (run_id,))
+            erased += 1
+    return erased
+
+
+def _quoting(database: Database, sources: Set[str]) -> set[str]:
+    sql = "SELECT run_id FROM run_sources WHERE path = ?"
+    return {row[0] for path in sources for row in database.execute(sql, (os.fsencode(path),))}
+
+
+def _write(database: Database, run: Run) -> None:
+    run_id = run.answer.run
+    database.execute(
+        """INSERT INTO runs (id, record) VALUES (?, ?)
+           ON CONFLICT (id) DO UPDATE SET record = excluded.record""",
+        (run_id, json.dumps(run.to_dict())),
+    )
+    database.execute("DELETE FROM run_sources WHERE run_id = ?", (run_id,))
+    rows = [(os.fsencode(source), run_id) for source in run.sources]
+    database.executemany("INSERT INTO run_sources VALUES (?, ?)", rows)

@@ -1,0 +1,157 @@
+"""Find passages within a scope: by keyword, by meaning, or by both and a reranker."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from pinthread.evidence.passages import Passage
+from pinthread.evidence.pins import Freshness, Pin
+from pinthread.models.rerank import relevance
+from pinthread.store import files, passages
+from pinthread.store.database import Database
+from pinthread.store.scope import Scope
+from pinthread.store.terms import codes, key_terms, terms
+from pinthread.store.vectors import Vectors
+
+Mode = Literal["hybrid", "keyword", "vector"]
+
+SHORTLIST = 20
+"""Passages that the reranker reads for one search, unless more results are wanted."""
+FUSION_OFFSET = 10
+"""In reciprocal rank fusion. The usual 60 lets two poor ranks outvote one first place."""
+LITERAL_BONUS = 6.0
+"""Logits for holding the very words of the query: a reranker cannot tell AB-12 from AB-21."""
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A passage in a file. Two are equal when they are the same stored passage."""
+
+    id: int
+    passage: Passage = field(compare=False)
+    source: str = field(compare=False)
+    content_hash: str = field(compare=False)
+    freshness: Freshness = field(compare=False)
+
+    def pin(self, start: int = 0, end: int | None = None) -> Pin:
+        pin = self.passage.pin(self.source, self.content_hash, start, end)
+        return replace(pin, freshness=self.freshness)
+
+
+class Searcher:
+    """Lives for one search or question. Every method ranks only what is in scope."""
+
+    def __init__(self, database: Database, scope: Scope, vectors: Callable[[], Vectors]) -> None:
+        self.database = database
+        self.scope = scope
+        self._load_vectors = vectors
+        self._copies: dict[int, tuple[str, str, Freshness]] = {}
+
+    def search(self, query: str, limit: int, mode: Mode) -> list[tuple[Found, float]]:
+        """Passages with their scores, best first."""
+        if mode != "hybrid":
+            scores = (self.keyword if mode == "keyword" else self.vector)(query, limit)
+            return [(found, scores[found.id]) for found in self.fetch(scores)]
+        shortlist = self.shortlist(query, max(limit, SHORTLIST))
+        literal = phrase(query)[1:-1]
+        logits = relevance([(query, found.passage.in_context) for found in shortlist])
+        ranked = []
+        for found, logit in zip(shortlist, logits, strict=True):
+            has_query = f" {literal} " in f" {' '.join(terms(found.passage.in_context))} "
+            has_code = set(codes(query)) & set(codes(found.passage.in_context))
+            ranked.append((found, logit + LITERAL_BONUS * bool(has_query or has_code)))
+        return sorted(ranked, key=lambda pair: -pair[1])[:limit]
+
+    def shortlist(self, query: str, limit: int) -> list[Found]:
+        """Keyword and vector hits, fused by rank."""
+        fused: dict[int, float] = Counter()  # type: ignore[assignment]
+        for ranking in (self.keyword(query, 2 * limit), self.vector(query, 2 * limit)):
+            for rank, passage_id in enumerate(ranking):
+                fused[passage_id] += 1 / (FUSION_OFFSET + rank)
+        return self.fetch(sorted(fused, key=lambda id_: -fused[id_])[:limit])
+
+    def keyword(self, query: str, limit: int) -> dict[int, float]:
+        """BM25 by passage id. Any word may match, and the whole phrase counts once more."""
+        wanted = (key_terms(query) or terms(query)) + codes(query)
+        if not wanted:
+            return {}
+        return self.match(f"{any_of(wanted)} OR {phrase(query)}", limit)
+
+    def vector(self, query: str, limit: int) -> dict[int, float]:
+        """Cosine by passage id."""
+        vectors, allowed = self._vectors
+        return vectors.nearest(query, allowed, limit)
+
+    def match(self, expression: str, limit: int) -> dict[int, float]:
+        """BM25 by passage id, for an FTS5 expression made with `phrase` and `any_of`."""
+        if self._content_ids is None:
+            within, parameters = "", []
+        else:
+            # CROSS JOIN fixes the order: else FTS5 is asked again for each passage in scope.
+            within = """CROSS JOIN passages ON passages.id = keywords.rowid
+                        AND +content_id IN (SELECT value FROM json_each(?))"""
+            parameters = [self._content_ids]
+        # The heading counts double. The opening repeats the body, and only serves as a filter.
+        sql = f"""SELECT keywords.rowid, -bm25(keywords, 2, 1, 0) AS score FROM keywords {within}
+                  WHERE keywords MATCH ? ORDER BY score DESC, 1 LIMIT ?"""
+        return dict(self.database.execute(sql, (*parameters, expression, limit)))
+
+    def count(self, expression: str, most: int = 10_000) -> int:
+        """How many passages in the whole library match, up to `most`. Only for weighing words."""
+        sql = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)"
+        return int(self.database.one(sql, expression, most))
+
+    @cached_property
+    def size(self) -> int:
+        """The number of passages that `count` is out of."""
+        return int(self.database.one("SELECT count(*) FROM passages"))
+
+    def fetch(self, passage_ids: Iterable[int]) -> list[Found]:
+        found = []
+        for passage_id in passage_ids:
+            loaded = passages.load(self.database, passage_id)
+            if loaded and loaded[0] in self.scope.copies:
+                found.append(Found(passage_id, loaded[1], *self._best_copy(loaded[0])))
+        return found
+
+    def stale(self) -> dict[str, Freshness]:
+        """The sources met so far that are no longer as they were read."""
+        return {path: state for path, _, state in self._copies.values() if state != "current"}
+
+    def _best_copy(self, content_id: int) -> tuple[str, str, Freshness]:
+        """The first file that still has this content, or else the last that had it."""
+        if content_id not in self._copies:
+            for file in self.scope.copies[content_id]:
+                assert file.content_hash is not None
+                state = files.freshness(self.database, file.path, file.content_hash)
+                self._copies[content_id] = file.path, file.content_hash, state
+                if state == "current":
+                    break
+        return self._copies[content_id]
+
+    @cached_property
+    def _content_ids(self) -> str | None:
+        """The scope as JSON, or None when it is everything and needs no filter."""
+        if len(self.scope.copies) == self.database.one("SELECT count(*) FROM contents"):
+            return None
+        return json.dumps(list(self.scope.copies))
+
+    @cached_property
+    def _vectors(self) -> tuple[Vectors, np.ndarray]:
+        vectors = self._load_vectors()
+        return vectors, np.isin(vectors.content_ids, list(self.scope.copies))
+
+
+def phrase(text: str) -> str:
+    """FTS5 for these words in order. Terms hold no punctuation, so none can be an operator."""
+    return f'"{" ".join(terms(text))}"'
+
+
+def any_of(wanted: Sequence[str]) -> str:
+    """FTS5 for any of these terms."""
+    return "(" + " OR ".join(f'"{term}"' for term in dict.fromkeys(wanted)) + ")"
