@@ -1,0 +1,1 @@
+"""Measure a library's answers against questions whose answers are known."""

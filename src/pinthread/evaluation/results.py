@@ -1,0 +1,103 @@
+"""The results file: one line for each finished question, so that a run can resume."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+
+from pinthread.errors import PinthreadError
+from pinthread.evaluation.rows import read_bytes, rows, validated
+from pinthread.evidence.answers import Status
+
+
+class Setup(BaseModel):
+    """Hashes of what was asked and of what was searched."""
+
+    model_config = ConfigDict(frozen=True)
+
+    tasks: str
+    corpus: str
+
+    @classmethod
+    def of(cls, tasks_hash: str, file_hashes: set[str]) -> Self:
+        """A corpus is known by its files' contents, so it may be moved between runs."""
+        corpus_hash = hashlib.sha256(" ".join(sorted(file_hashes)).encode()).hexdigest()
+        return cls(tasks=tasks_hash[:16], corpus=corpus_hash[:16])
+
+
+class Result(BaseModel):
+    """How one question went."""
+
+    model_config = ConfigDict(frozen=True)
+
+    setup: Setup
+    """First on the line, so that even a line cut short can be told from a stranger's."""
+    id: str
+    question: str
+    type: str | None
+    prediction: str | None
+    status: Status
+    consulted: list[str]
+    scores: dict[str, float]
+    seconds: float
+    unread: int
+    run: str
+
+
+def read_results(path: Path) -> list[Result]:
+    """The finished results in a file. A last line that was cut short is passed over."""
+    finished, _, _ = read_bytes(path).rpartition(b"\n")
+    return _parse(finished, path)
+
+
+def resume(path: Path, setup: Setup) -> list[Result]:
+    """Make the file ready for `append`, and return its results. Any other file is left as it is."""
+    # Opened for writing at once, so that a path which cannot be written fails before any work.
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as file:
+            file.seek(0)
+            finished, newline, cut = file.read().rpartition(b"\n")
+            results = _own_results(finished, cut, path, setup)
+            if cut:
+                file.truncate(len(finished + newline))
+            return results
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+def append(path: Path, result: Result) -> None:
+    """Closing the file flushes the line, so a killed run loses one question at most."""
+    try:
+        with path.open("ab") as file:
+            file.write(json.dumps(result.model_dump()).encode() + b"\n")
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+def _own_results(finished: bytes, cut: bytes, path: Path, setup: Setup) -> list[Result]:
+    def refusal(content: str) -> PinthreadError:
+        return PinthreadError(f"{path} {content}. Write the results to another file.")
+
+    try:
+        results = _parse(finished, path)
+    except PinthreadError as error:
+        raise refusal("holds something other than results") from error
+    if any(result.setup.tasks != setup.tasks for result in results):
+        raise refusal("holds the results of other tasks")
+    if any(result.setup.corpus != setup.corpus for result in results):
+        raise refusal("holds results from another corpus")
+    opening = json.dumps({"setup": setup.model_dump()}).encode().removesuffix(b"}")
+    if not opening.startswith(cut[: len(opening)]):
+        raise refusal("holds something other than this run's results")
+    return results
+
+
+def _parse(data: bytes, path: Path) -> list[Result]:
+    return [validated(Result, row, place) for place, row in rows(data, path)]
+
+
+def _unwritable(path: Path, error: OSError) -> PinthreadError:
+    return PinthreadError(f"Cannot write {path}: {error.strerror}.")

@@ -1,0 +1,108 @@
+"""Averages over results, with bootstrap intervals, and the paired comparison of two runs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from statistics import fmean, median
+from typing import Any, get_args
+
+import numpy as np
+
+from pinthread.evaluation.results import Result
+from pinthread.evidence.answers import Status
+
+RESAMPLES = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A mean with its 95% interval, and the number of questions behind it."""
+
+    mean: float
+    low: float
+    high: float
+    questions: int
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The scores of some questions. A score that none of them has is absent."""
+
+    questions: int
+    scores: dict[str, Estimate]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How often a status was given, and how good its answers were."""
+
+    questions: int
+    share: float
+    f1: float
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What an evaluation found."""
+
+    overall: Group
+    by_type: dict[str, Group]
+    by_status: dict[str, Outcome]
+    mean_seconds: float
+    median_seconds: float
+    unread: int
+    """The most files that any one question had to do without."""
+    difference: Group | None
+    """This run minus another, on the questions that both have."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def summarise(results: Sequence[Result], against: Sequence[Result] | None = None) -> Summary:
+    by_status = {}
+    for status in get_args(Status):
+        if f1 := [result.scores["f1"] for result in results if result.status == status]:
+            by_status[status] = Outcome(len(f1), len(f1) / len(results), fmean(f1))
+    return Summary(
+        overall=_group([result.scores for result in results]),
+        by_type={
+            kind: _group([result.scores for result in results if result.type == kind])
+            for kind in sorted({result.type for result in results if result.type})
+        },
+        by_status=by_status,
+        mean_seconds=fmean(result.seconds for result in results),
+        median_seconds=median(result.seconds for result in results),
+        unread=max(result.unread for result in results),
+        difference=None if against is None else compare(results, against),
+    )
+
+
+def compare(results: Iterable[Result], others: Iterable[Result]) -> Group:
+    """Subtract question by question, so that how hard each one is drops out of the interval."""
+    # Ids such as "1" recur in unrelated files, so the question must match as well.
+    theirs = {(other.id, other.question): other.scores for other in others}
+    differences = [
+        {name: score - other[name] for name, score in result.scores.items() if name in other}
+        for result in results
+        if (other := theirs.get((result.id, result.question)))
+    ]
+    return _group(differences)
+
+
+def estimate(values: Sequence[float]) -> Estimate:
+    """The percentile bootstrap. The same values in any order give the same interval."""
+    # A resample is only how often each distinct value is drawn, and scores take few values.
+    distinct, counts = np.unique(values, return_counts=True)
+    size = len(values)
+    draws = np.random.default_rng(0).multinomial(size, counts / size, RESAMPLES)
+    low, high = np.percentile(draws @ distinct / size, [2.5, 97.5])
+    return Estimate(fmean(values), float(low), float(high), size)
+
+
+def _group(questions: Sequence[dict[str, float]]) -> Group:
+    columns = defaultdict(list)
+    for scores in questions:
+        for name, score in scores.items():
+            columns[name].append(score)
+    return Group(len(questions), {name: estimate(values) for name, values in columns.items()})
