@@ -1,0 +1,3 @@
+from pinthread.cli import main
+
+main()

@@ -1,0 +1,177 @@
+"""Results as a person reads them in a terminal."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rich.console import Group, RenderableType
+from rich.filesize import decimal
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from pinthread.cli.output import console, printable
+from pinthread.evidence.answers import Answer, Hit, Skipped
+from pinthread.evidence.pins import Pin
+from pinthread.evidence.runs import Run, Step
+from pinthread.store.reports import Report, Summary
+
+MAX_WIDTH = 100
+EXCERPT_CHARACTERS = 300
+NEAREST_SHOWN = 3
+UNREAD_SHOWN = 5
+STALE = {"changed": "this file has changed since", "missing": "this file is no longer there"}
+
+
+def answer(result: Answer) -> None:
+    _say(_headline(result))
+    if result.missing:
+        _say(Text(printable(result.missing), "dim"))
+    values = [fact.value for fact in result.graph.facts if fact.value]
+    if result.claims:
+        pins = [pin for claim in result.claims for pin in claim.pins]
+        console.print()
+        _say(Text(f"Evidence from {_count(len({(p.source, p.record) for p in pins}), 'source')}", "bold"))
+        _numbered((_marked(f"“{claim.text}”", values), claim.pins[0]) for claim in result.claims)
+    elif result.consulted:
+        console.print()
+        _say(Text("Nearest passages", "bold"))
+        nearest = result.consulted[:NEAREST_SHOWN]
+        _numbered((Text(_excerpt(pin.quote or "")), pin) for pin in nearest)
+    _unread("Not searched", result.unread, UNREAD_SHOWN)
+    console.print()
+    _say(Text(f"{result.usage.seconds:.1f} s. For the steps: pinthread show {result.run}", "dim"))
+
+
+def run(saved: Run) -> None:
+    _say(Text(printable(saved.answer.question), "bold"))
+    _say(Text(f"Asked {saved.started}", "dim"))
+    console.print()
+    _list((f"{number}.", _step(step)) for number, step in enumerate(saved.steps, 1))
+    console.print()
+    answer(saved.answer)
+
+
+def hits(found: Sequence[Hit], query: str) -> None:
+    if not found:
+        _say(Text("No passage matches."))
+    words = [word for word in query.split() if len(word) > 3 or not word.isascii()]
+
+    def shown(hit: Hit) -> Text:
+        return Text("\n").join(_marked(line, words) for line in hit.text.splitlines() if line)
+
+    _numbered((shown(hit), hit.pin) for hit in found)
+
+
+def report(done: Report) -> None:
+    counts = {
+        "added": done.added,
+        "updated": done.updated,
+        "removed": done.removed,
+        "unchanged": done.unchanged,
+        "skipped": len(done.skipped),
+    }
+    parts = [f"{_count(number, 'file')} {what}" for what, number in counts.items() if number]
+    if done.erased_runs:
+        parts.append(f"{_count(done.erased_runs, 'saved run')} erased")
+    _say(Text(", ".join(parts) + "." if parts else "No files to change."))
+    _unread("Skipped", done.skipped)
+
+
+def summary(held: Summary) -> None:
+    rows = {
+        "Library": printable(held.library),
+        "Holds": f"{_count(held.files, 'file')}, {_count(held.passages, 'passage')}",
+        "Cached": f"{_count(held.cached, 'file')} given only to ask",
+        "Saved": _count(held.runs, "run"),
+        "Size": f"{decimal(held.size_bytes)}, in format {held.format_version}",
+    }
+    _list(((label, Text(value)) for label, value in rows.items()), gap=0)
+    _unread("Skipped", held.skipped)
+
+
+def _headline(result: Answer) -> Text:
+    if result.status == "not_found":
+        return Text("Not in your files.", "bold red")
+    if result.answer is None:
+        return Text("No short answer, but these quotes may help.", "bold yellow")
+    if result.status == "answered":
+        return Text(printable(result.answer), "bold green")
+    label = "sources disagree" if result.status == "conflicting" else "unconfirmed"
+    return Text.assemble((printable(result.answer), "bold yellow"), (f" ({label})", "yellow"))
+
+
+def _step(step: Step) -> RenderableType:
+    verb = {"search": "Searched for", "follow": "Followed", "read": "Read, asking"}[step.tool]
+    lines = [Text.assemble((verb, "bold"), f" {printable(step.query)} ", (f"{step.seconds:.1f} s", "dim"))]
+    lines += [Text.assemble(("from  ", "dim"), _place(pin)) for pin in step.given]
+    lines += [Text.assemble(("found ", "dim"), _place(pin)) for pin in step.found[:NEAREST_SHOWN]]
+    if len(step.found) > NEAREST_SHOWN:
+        lines.append(Text(f"and {len(step.found) - NEAREST_SHOWN} more", "dim"))
+    if step.result:
+        lines.append(Text.assemble(("got   ", "dim"), printable(step.result)))
+    return Group(*lines)
+
+
+def _place(pin: Pin) -> Text:
+    """Where a pin is, as a link that opens the file at its page."""
+    link = Path(pin.source).as_uri() + (f"#page={pin.page}" if pin.page else "")
+    place = Text()
+    place.append(_short(pin.source), Style(color="cyan", link=link))
+    details = [
+        pin.page and f"page {pin.page}",
+        pin.cells and f"cells {pin.cells}",
+        pin.record and f"record {pin.record}",
+        pin.section or (pin.record and pin.title),
+    ]
+    place.append("".join(f", {printable(detail)}" for detail in details if detail), "dim")
+    if pin.freshness != "current":
+        place.append(f" ({STALE[pin.freshness]})", "bold red")
+    return place
+
+
+def _short(source: str) -> str:
+    path = Path(source)
+    return printable(str(path.relative_to(Path.cwd()) if Path.cwd() in path.parents else path))
+
+
+def _unread(label: str, files: Sequence[Skipped], most: int | None = None) -> None:
+    if files:
+        console.print()
+        _say(Text(f"{label}: {_count(len(files), 'file')}", "bold yellow"))
+        for file in files[:most]:  # Unwrapped, so that a path can be copied or searched for.
+            console.print(f"  {_short(file.source)}: {printable(file.reason)}", soft_wrap=True)
+        if most and len(files) > most:
+            _say(Text(f"  and {len(files) - most} more; --json lists them all", "dim"))
+
+
+def _numbered(entries: Iterable[tuple[Text, Pin]]) -> None:
+    _list((f"{n:>2}.", Group(text, _place(pin))) for n, (text, pin) in enumerate(entries, 1))
+
+
+def _list(rows: Iterable[tuple[str, RenderableType]], gap: int = 1) -> None:
+    grid = Table.grid(padding=(gap, 1, 0, 0))
+    grid.add_column(style="dim", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    _say(grid)
+
+
+def _marked(text: str, words: Sequence[str]) -> Text:
+    marked = Text(printable(text))
+    if words:
+        marked.highlight_words(words, "bold", case_sensitive=False)
+    return marked
+
+
+def _excerpt(text: str) -> str:
+    text = printable(text)
+    return text if len(text) <= EXCERPT_CHARACTERS else f"{text[:EXCERPT_CHARACTERS]}…"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _say(content: RenderableType) -> None:
+    console.print(content, width=min(console.width, MAX_WIDTH))
