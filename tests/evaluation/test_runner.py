@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from typer.testing import CliRunner
 
+from pinthread.cli import app
 from pinthread.errors import PinthreadError
 from pinthread.evaluation.runner import evaluate
 from pinthread.evidence.answers import Answer, Usage
@@ -172,3 +174,14 @@ def test_a_comparison_with_nothing_in_common_fails_before_any_work(library, task
         evaluate(library, tasks, against=out)
 
     assert not library.calls
+
+
+def test_the_command_prints_a_finished_run_as_tables_or_json(library, tasks, out):
+    evaluate(library, tasks, out=out)
+    command = ["eval", tasks, "--out", out, "--against", out, "--library", library.folder]
+
+    tables = CliRunner().invoke(app, [*map(str, command)]).stdout
+    summary = json.loads(CliRunner().invoke(app, [*map(str, command), "--json"]).stdout)
+
+    assert "100.0 to 100.0" in tables and "+0.0 to +0.0" in tables
+    assert summary["overall"]["scores"]["f1"] == {"mean": 1, "low": 1, "high": 1, "questions": 3}
