@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from pinthread.evidence.passages import Passage
 from pinthread.readers import limits
 from pinthread.readers.blocks import Block, Paragraph, Row, to_passages
 from pinthread.readers.characters import one_line, read_text
-from pinthread.readers.tables import starts_with_header
+from pinthread.readers.tables import merge_headers, starts_with_header, value_type
 
 _SEPARATOR_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
@@ -62,20 +63,40 @@ def _regularity(text: str, separator: str) -> float:
     return (max(split) + sum(split)) / (2 * widths.total()) if split else 0.0
 
 
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    """Split into rows and cells. A quotation mark that is never closed spoils only its line."""
+    lines = list(_lines(text))
+    start = wasted = 0
+    while start < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        rows = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        good = 0
+        with suppress(csv.Error):
+            for row in rows:
+                good = rows.line_num
+                yield row
+            return
+        start += good + 1
+        wasted += rows.line_num - good
+        if wasted > 10 * len(lines):  # Starting over for ever would take quadratic time.
+            raise UnreadableFileError(f"damaged: quotation marks do not pair up (line {start})")
+        line = lines[start - 1]
+        if line.count('"') % 2 or len(line) > limits.ROW_CHARS:
+            yield line.split(separator)
+        else:
+            yield next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
 def _records(text: str, separator: str) -> Iterator[_Record]:
-    rows = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
-    too_long = f"{limits.ROW_CHARS:,} characters or {limits.TABLE_COLUMNS:,} columns in a row"
-    try:
-        for number, row in enumerate(rows, 1):
-            if len(row) > limits.TABLE_COLUMNS or sum(map(len, row)) > limits.ROW_CHARS:
-                raise limits.too_large(f"{too_long} (row {number})")
-            values = [one_line(cell) for cell in row]
-            while values and not values[-1]:
-                values.pop()
-            if values:
-                yield _Record(number, values)
-    except csv.Error as error:
-        raise UnreadableFileError(f"damaged or too large: line {rows.line_num}: {error}") from error
+    for number, row in enumerate(_split(text, separator), 1):
+        if len(row) > limits.TABLE_COLUMNS or sum(map(len, row)) > limits.ROW_CHARS:
+            limit = f"{limits.ROW_CHARS:,} characters or {limits.TABLE_COLUMNS:,} columns in a row"
+            raise limits.too_large(f"{limit} (row {number})")
+        values = [one_line(cell) for cell in row]
+        while values and not values[-1]:
+            values.pop()
+        if values:
+            yield _Record(number, values)
 
 
 def _table_start(sample: list[_Record]) -> int:
@@ -90,12 +111,30 @@ def _table_start(sample: list[_Record]) -> int:
     return 0
 
 
+def _header(rows: list[list[str]]) -> tuple[Sequence[str], int]:
+    """Return the names of the columns, and how many rows they take up."""
+    if len(rows) < 2 or not starts_with_header(rows):
+        return (), 0
+    upper, lower = _padded(rows[0], len(rows[1])), _padded(rows[1], len(rows[0]))
+    # A merged cell is saved as its text and then blanks, above the names that it groups.
+    grouped = any(name and not after for name, after in pairwise(upper))
+    if grouped and len(rows) > 2 and _figures(lower) == 0 < _figures(rows[2]) and all(lower[1:]):
+        groups: list[str] = []
+        for name in upper:
+            groups.append(name or (groups[-1] if groups else ""))
+        return merge_headers([groups, lower]), 2
+    return rows[0], 1
+
+
+def _figures(values: Sequence[str]) -> int:
+    return sum(value_type(value) != "text" for value in values)
+
+
 def _rows(sample: list[_Record], rest: Iterator[_Record]) -> Iterator[Block]:
-    has_header = len(sample) > 1 and starts_with_header([record.values for record in sample])
-    headers = sample[0].values if has_header else []
+    headers, header_rows = _header([record.values for record in sample])
     # Columns that are empty on the left are a margin, not part of the table.
     margin = min(next(i for i, value in enumerate(values) if value) for _, values in sample)
-    for number, values in chain(sample[has_header:], rest):
+    for number, values in chain(sample[header_rows:], rest):
         left = 0 if any(values[:margin]) else margin
         width = max(len(values), len(headers))
         yield Row(
@@ -105,7 +144,7 @@ def _rows(sample: list[_Record], rest: Iterator[_Record]) -> Iterator[Block]:
         )
 
 
-def _padded(values: list[str], width: int) -> tuple[str, ...]:
+def _padded(values: Sequence[str], width: int) -> tuple[str, ...]:
     return (*values, *[""] * (width - len(values)))
 
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pinthread.evidence.passages import Passage
+from pinthread.readers import limits
 from pinthread.readers.blocks import Block, Heading, Paragraph, to_passages
 from pinthread.readers.characters import UNSPACED, clean, one_line, read_text
 from pinthread.readers.tables import MergedCell, spread, table_blocks
@@ -21,6 +23,7 @@ _BLOCKS = _HEADINGS | {
 _UNSEEN = frozenset(
     {"script", "style", "template", "noscript", "iframe", "title", "desc", "datalist", "rp", "rt"}
 )
+_CONTAINER_TAG = re.compile(r"<(/?)(?:div|span|table|[oud]l|blockquote|section)\b", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNSPACED_WRAP = re.compile(f"(?<=[{UNSPACED}])\n[ \t]*(?=[{UNSPACED}])")
 _RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -33,6 +36,7 @@ def read(path: Path) -> Iterator[Passage]:
 
 def parse(source: str) -> tuple[str | None, list[Block]]:
     """Return the title (`<title>`, or else the first `<h1>`) and the blocks of a page."""
+    _check_depth(source)
     tree = LexborHTMLParser(source)
     title = ""
     if node := tree.css_first("head > title"):
@@ -42,9 +46,18 @@ def parse(source: str) -> tuple[str | None, list[Block]]:
     return title or None, list(_blocks(tree.body)) if tree.body else []
 
 
+def _check_depth(source: str) -> None:
+    """Refuse extreme nesting before parsing, which takes time quadratic in the depth."""
+    depth = 0
+    for tag in _CONTAINER_TAG.finditer(source):
+        depth = max(depth - 1, 0) if tag[1] else depth + 1
+        if depth > limits.HTML_DEPTH:
+            raise limits.too_large(f"{limits.HTML_DEPTH:,} levels of nested elements")
+
+
 def _blocks(body: LexborNode) -> Iterator[Block]:
     pending: list[str] = []
-    for piece in _walk(body, keep_structure=True):
+    for piece in chain(_walk(body, keep_structure=True), "\n"):
         if isinstance(piece, str) and piece != "\n":
             pending.append(piece)
             continue
@@ -69,7 +82,8 @@ def _walk(root: LexborNode, *, keep_structure: bool) -> Iterator[str | LexborNod
     With `keep_structure`, headings, `<pre>` and data tables are yielded whole instead.
     """
     # A stack rather than recursion: unclosed tags can nest deeper than Python allows.
-    stack: list[str | LexborNode] = [*root.iter(include_text=True)][::-1]
+    stack: list[str | LexborNode] = list(root.iter(include_text=True))
+    stack.reverse()
     while stack:
         node = stack.pop()
         if isinstance(node, str):
@@ -81,11 +95,13 @@ def _walk(root: LexborNode, *, keep_structure: bool) -> Iterator[str | LexborNod
             continue
         elif keep_structure and (node.tag in _HEADINGS or node.tag == "pre" or _holds_data(node)):
             yield node
-        elif node.tag == "sup" and (digits := node.text(deep=False)).isdigit():
+        elif node.tag == "sup" and (digits := _only_text(node)).isdigit():
             yield digits.translate(_RAISED_DIGITS)  # Ten cubed must not become 103.
         else:
             edge = ["\n"] if node.tag in _BLOCKS else []
-            stack += [*edge, *node.iter(include_text=True), *edge][::-1]
+            stack += edge
+            stack += reversed(list(node.iter(include_text=True)))
+            stack += edge
 
 
 def _is_visible(node: LexborNode) -> bool:
@@ -95,6 +111,12 @@ def _is_visible(node: LexborNode) -> bool:
     if "headerlink" in (attributes.get("class") or ""):  # The ¶ beside a generated heading.
         return False
     return "hidden" not in attributes and not _HIDING_STYLE.search(attributes.get("style") or "")
+
+
+def _only_text(node: LexborNode) -> str:
+    """The content of an element that holds text and nothing else."""
+    child = node.first_child
+    return (child.text_content or "") if child and child.next is None else ""
 
 
 def _raw_text(node: LexborNode) -> str:
@@ -110,7 +132,7 @@ def _holds_data(node: LexborNode) -> bool:
     return (
         node.tag == "table"
         and node.attributes.get("role") != "presentation"
-        and all(inner == node for inner in node.css("table"))
+        and not any(part.css_first("table") for part in node.iter() if part.is_element_node)
         and node.css_first("td h1, td h2, td h3") is None
         and node.css_first("th, td + td") is not None
     )
@@ -129,8 +151,8 @@ def _table(table: LexborNode) -> Iterator[Block]:
         rows.append(merged)
     # `<th>` down the side only, as in a fact box, says that the first row is not a header.
     marked = header_rows > 0 or table.css_first("th") is not None
-    caption = table.css_first("caption")
-    return table_blocks(spread(rows), header_rows if marked else None, caption and _text(caption))
+    caption = _text(node) if (node := table.css_first("caption")) else None
+    return table_blocks(spread(rows), header_rows if marked else None, caption or None)
 
 
 def _span(cell: LexborNode, name: str) -> int:

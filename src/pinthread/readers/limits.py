@@ -24,6 +24,8 @@ TABLE_COLUMNS = 16_384
 TABLE_CELLS = 5_000_000
 """Of one HTML or Markdown table, after merged cells are spread out."""
 
+HTML_DEPTH = 10_000
+
 PDF_PAGES = 20_000
 PDF_PAGE_CHARS = 500_000
 

@@ -19,7 +19,8 @@ _TITLE_FIELD = re.compile(r"^title: (.+)", re.MULTILINE | re.IGNORECASE)
 
 
 def read(path: Path) -> Iterator[Passage]:
-    source, fields = read_text(path), ""
+    # Pasted text can have a no-break space after "#", which would hide the heading.
+    source, fields = read_text(path).replace("\xa0", " "), ""
     if front_matter := _FRONT_MATTER.match(source):
         source = source[front_matter.end() :]
         fields = "\n".join(filter(None, map(one_line, front_matter[1].splitlines())))
@@ -44,5 +45,5 @@ def _keep_entries_apart(state: StateCore) -> None:
 
 
 # The parser drops what lies deeper than `maxNesting`; the preset's 20 is ten levels of a list.
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
 _PARSER.core.ruler.push("keep_entries_apart", _keep_entries_apart)

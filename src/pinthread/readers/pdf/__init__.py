@@ -10,6 +10,7 @@ Each module rebuilds one level from geometry:
     structure   all that   -> blocks, with headings and a title
 
 The stages only group and order tokens, so a wrong guess can misplace text but not lose it.
+Page numbers alone are left out.
 """
 
 from collections.abc import Iterator

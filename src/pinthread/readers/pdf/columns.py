@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from pinthread.readers.pdf.lines import Line, Span, lines_of
+from pinthread.readers.pdf.lines import Line, Span, cells_of, lines_of
 from pinthread.readers.tables import value_type
 
 # Both bound the work on a page that is a map or a chart of scattered words.
@@ -18,9 +18,10 @@ _MAX_CANDIDATES = 12
 
 
 class _Gutter(NamedTuple):
-    """White space at `x` through `lines[start:end]`."""
+    """White space at `x` through `lines[start:end]`. The greater of two is the better cut."""
 
     support: int
+    height: int
     x: float
     start: int
     end: int
@@ -49,7 +50,7 @@ def _gutters(lines: list[Line]) -> Iterator[_Gutter]:
         for clear in _clear_stretches(lines, x):
             start, end = _trim(lines, clear, x)
             if support := _support(lines[start:end], x):
-                yield _Gutter(support, x, start, end)
+                yield _Gutter(support, end - start, x, start, end)
 
 
 def _candidates(lines: list[Line]) -> list[int]:
@@ -71,7 +72,7 @@ def _clear_stretches(lines: list[Line], x: float) -> Iterator[range]:
     """Runs of lines that leave `x` blank. A tall gap across the page also ends one."""
     start = 0
     for index, line in enumerate(lines):
-        if any(cell.left < x < cell.right for cell in line.cells):
+        if any(fragment.left < x < fragment.right for fragment in line.fragments):
             yield range(start, index)
             start = index + 1
         elif index > start and _white_em(lines[index - 1], line) > 4:
@@ -87,21 +88,32 @@ def _trim(lines: list[Line], clear: range, x: float) -> tuple[int, int]:
     kept = [band for band in bands if _has_text(lines[slice(*band)], x)]
     if not kept:
         return 0, 0
+    last = kept[-1][0]
+    if len(kept) > 1 and _is_postscript(lines[last - 1], lines[last : kept[-1][1]], x):
+        kept[-1] = kept[-2][0], last
     start, end = kept[0][0], kept[-1][1]
     # A short line on either side, just above the text, is a heading for each column.
-    while start > clear.start and [cell.left < x for cell in lines[start - 1].cells] == [
-        True,
-        False,
-    ]:
+    while start > clear.start and _is_pair(lines[start - 1], x):
         start -= 1
     return start, end
 
 
+def _is_pair(line: Line, x: float) -> bool:
+    return len(line.cells) == 2 and line.left < x <= line.cells[1].left
+
+
+def _is_postscript(above: Line, band: list[Line], x: float) -> bool:
+    """A line or two on the left, well below the end of both columns."""
+    on_the_left = all(line.right < x for line in band)
+    return on_the_left and len(band) <= 2 and above.right > x and _white_em(above, band[0]) > 1.5
+
+
 def _sides(lines: list[Line], x: float) -> tuple[list[list[Span]], list[list[Span]]]:
     """The cells of each line to the left of `x`, and those to the right."""
-    left = [[cell for cell in line.cells if cell.left < x] for line in lines]
-    right = [[cell for cell in line.cells if cell.left >= x] for line in lines]
-    return list(filter(None, left)), list(filter(None, right))
+    # From fragments, because a narrow gutter does not divide the line's own cells.
+    left = ([part for part in line.fragments if part.left < x] for line in lines)
+    right = ([part for part in line.fragments if part.left >= x] for line in lines)
+    return list(map(cells_of, filter(None, left))), list(map(cells_of, filter(None, right)))
 
 
 def _text_lines(side: list[list[Span]]) -> list[Span]:
@@ -117,17 +129,28 @@ def _support(lines: list[Line], x: float) -> int:
     left, right = _sides(lines, x)
     if not left or not right or not _side_by_side(left, right):
         return 0
-    (minor, minor_side), (major, _) = sorted(
+    (minor, minor_side), (major, major_side) = sorted(
         [(_text_lines(left), left), (_text_lines(right), right)], key=lambda pair: len(pair[0])
     )
     flows = any(line.text[0].islower() for line in minor + major)
-    has_header = lines[0].bold and len(lines[0].cells) > 1 and not lines[0].cells[0].wordy
-    if has_header and not flows:
-        return 0
+    if major and _is_table_header(lines[0], major[0].size):
+        # In a table of sentences, both cells of each row begin on the same line.
+        rows = sum(
+            len(line.cells) > 1 and all(c.text[0].isupper() for c in line.cells)
+            for line in lines[1:]
+        )
+        if not flows or rows >= max(2, len(lines) / 5):
+            return 0
     mostly_text = len(minor) >= 5 or len(minor) * 2 >= len(minor_side)
     two_columns = mostly_text and (len(minor) >= 2 or (flows and len(major) >= 3))
-    sidebar = flows and len(major) >= 5 and _is_sidebar(minor_side, major)
+    sidebar = flows and len(major) >= 5 and _is_sidebar(minor_side, major_side)
     return len(minor) + len(major) if two_columns or sidebar else 0
+
+
+def _is_table_header(line: Line, text_size: float) -> bool:
+    """Short bold names, no larger than the text below as the headings of columns would be."""
+    has_names = len(line.cells) > 1 and not line.cells[0].wordy
+    return has_names and line.bold and line.size < 1.15 * text_size
 
 
 def _side_by_side(left: list[list[Span]], right: list[list[Span]]) -> bool:
@@ -136,9 +159,9 @@ def _side_by_side(left: list[list[Span]], right: list[list[Span]]) -> bool:
     return top < bottom + 0.5 * left[0][0].size
 
 
-def _is_sidebar(side: list[list[Span]], text: list[Span]) -> bool:
+def _is_sidebar(side: list[list[Span]], text: list[list[Span]]) -> bool:
     """Short entries beside text. Unlike the cells of a table, they keep baselines of their own."""
-    baselines = {round(line.baseline) for line in text}
+    baselines = {round(cell.baseline) for cells in text for cell in cells}
     aligned = sum(round(cells[0].baseline) in baselines for cells in side)
     figures = sum(value_type(cells[-1].text) != "text" for cells in side)
     return len(side) >= 3 and aligned * 2 < len(side) and figures * 2 < len(side)

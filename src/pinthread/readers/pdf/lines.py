@@ -10,6 +10,7 @@ from pinthread.readers.wrapping import starts_item
 GAP_EM = 0.75
 """Wider than a space, and narrower than what separates columns or cells."""
 
+_LEADER = re.compile(r"(?:\. ?){4}[^.\s]*\d[\d.,]*$")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -20,8 +21,9 @@ class Span:
         self.tokens = sorted(tokens, key=lambda token: token.left)
         self.left = self.tokens[0].left
         self.right = max(token.right for token in self.tokens)
-        # The longest word speaks for the span: not a bullet, a superscript or a large initial.
-        main = max(self.tokens, key=lambda token: len(token.text))
+        # A typical word speaks for the span: not a bullet, a superscript or a large initial.
+        words = [token for token in self.tokens if len(token.text) > 1] or self.tokens
+        main = sorted(words, key=lambda token: token.size)[len(words) // 2]
         self.baseline, self.size, self.font = main.baseline, main.size, main.font
 
     @property
@@ -43,6 +45,11 @@ class Span:
         """Whether it could be a line of running text, rather than a label or a value."""
         letters = sum(map(str.isalpha, self.text))
         return self.width_em >= 9 and len(self.tokens) >= 4 and letters * 2 > len(self.text)
+
+    @property
+    def has_leader(self) -> bool:
+        """Whether dots lead to a figure at its end, as in a table of contents."""
+        return bool(_LEADER.search(self.text[-30:]))
 
     def spelled(self) -> Iterator[tuple[str, Token]]:
         """Yield each token in reading order, with the space or nothing that goes before it."""
@@ -66,13 +73,21 @@ class Line(Span):
 
     @cached_property
     def cells(self) -> list[Span]:
-        groups = [[self.fragments[0]]]
-        for fragment in self.fragments[1:]:
-            if _belongs_with(groups[-1][-1], fragment):
-                groups[-1].append(fragment)
-            else:
-                groups.append([fragment])
-        return [Span(token for part in group for token in part.tokens) for group in groups]
+        return cells_of(self.fragments)
+
+
+def cells_of(fragments: list[Span]) -> list[Span]:
+    """Join fragments of one line, given from left to right, that no wide gap divides."""
+    groups = [[fragments[0]]]
+    for fragment in fragments[1:]:
+        if _belongs_with(groups[-1][-1], fragment):
+            groups[-1].append(fragment)
+        else:
+            groups.append([fragment])
+    return [
+        group[0] if len(group) == 1 else Span(token for part in group for token in part.tokens)
+        for group in groups
+    ]
 
 
 def fragments_of(tokens: list[Token]) -> list[Span]:
@@ -111,7 +126,7 @@ def _apart(a: Token, b: Token) -> bool:
     # A footnote's number must not lengthen the figure before it.
     raised = abs(a.baseline - b.baseline) > 0.15 * a.size
     two_figures = raised and a.text[-1].isdigit() and b.text[0].isdigit()
-    return b.spaced or two_figures or _gap(a, b) > 0.2 * max(a.size, b.size)
+    return b.spaced or two_figures or abs(_gap(a, b)) > 0.2 * max(a.size, b.size)
 
 
 def _belongs_with(left: Span, right: Span) -> bool:

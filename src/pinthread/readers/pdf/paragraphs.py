@@ -67,7 +67,8 @@ def _runs_on(previous: Line, line: Line) -> bool:
 
 
 def _has_tab(line: Line) -> bool:
-    return any(b.left - a.right > _TAB_EM * line.size for a, b in pairwise(line.cells))
+    gaps = (b.left - a.right for a, b in pairwise(line.cells))
+    return line.has_leader or any(gap > _TAB_EM * line.size for gap in gaps)
 
 
 def _wraps(previous: Line, line: Line, setting: _Setting) -> bool:

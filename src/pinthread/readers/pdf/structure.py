@@ -70,9 +70,16 @@ def _lay_out(tokens: list[Token], page: int) -> list[_Item]:
     for angle_deg, _ in Counter(token.angle_deg for token in tokens).most_common():
         fragments = fragments_of([token for token in tokens if token.angle_deg == angle_deg])
         items += arrange(list(regions(fragments)))
-    if len(items) > 1 and _text(items[-1]) == str(page):
-        items.pop()  # The page number, which the pin already has.
-    return items
+    return [item for item in items if not _is_page_number(item, page)]
+
+
+def _is_page_number(item: _Item, page: int) -> bool:
+    """A lone figure in the top or bottom margin. It may lag `page`, after a cover or a preface."""
+    text = _text(item)
+    if isinstance(item, Table) or not (len(text) <= 5 and text.isdecimal() and int(text) <= page):
+        return False
+    _, top, _, bottom = item[0].tokens[0].box
+    return bottom < 0.1 or top > (0.8 if int(text) == page else 0.9)
 
 
 def _text(item: _Item) -> str:
@@ -91,6 +98,8 @@ def _title(items: list[_Item], body: _Type) -> str | None:
 def _is_heading(lines: list[Line], body: _Type) -> bool:
     text = _text(lines)
     if len(lines) > 3 or len(text) > _HEADING_CHARS or sum(map(str.isalpha, text)) < 2:
+        return False
+    if lines[-1].has_leader:
         return False
     if lines[0].size >= 1.5 * body.size:
         return True

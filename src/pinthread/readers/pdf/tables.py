@@ -61,22 +61,26 @@ def split_tables(lines: list[Line]) -> Iterator[Line | Table]:
 def _aligned_lines(lines: list[Line], start: int) -> tuple[int, list[Column]]:
     """Go down from `start` while the lines keep to the same columns. Return where that ends."""
     columns = [(cell.left, cell.right) for cell in lines[start].cells]
-    end, confirmed = start + 1, columns
+    end, confirmed, widest_pitch_em = start + 1, columns, 0.0
     if not 2 <= len(columns) <= _MAX_COLUMNS:
         return end, columns
     for index in range(start + 1, len(lines)):
         above, line = lines[index - 1], lines[index]
         pitch_em = (line.baseline - above.baseline) / line.size
         widened = _fit(line, columns)
-        if widened is None or pitch_em > _MAX_PITCH_EM or _is_total(line, above, columns):
+        # A gap far wider than any so far leads to something else.
+        far = index - start >= 3 and pitch_em > 2.5 * widest_pitch_em
+        if widened is None or far or pitch_em > _MAX_PITCH_EM:
+            break
+        if len(columns) > 2 and _is_total(line, lines[max(start + 1, index - 6) : index]):
             break
         if len(line.cells) == 1 and (line.size > 1.1 * above.size or index - end >= 8):
             break
-        columns = widened
+        columns, widest_pitch_em = widened, max(widest_pitch_em, pitch_em)
         # A lone cell is surely part of the table only if it wraps or a full row follows.
         wraps = end == index and pitch_em < _MAX_WRAP_PITCH_EM and line.font == above.font
-        indented = line.left > columns[0][1] or line.text[0].islower()
-        if len(line.cells) > 1 or (wraps and indented):
+        runs_on = line.text[0].islower() or (above.cells[0].wordy and not has_label(line.text))
+        if len(line.cells) > 1 or (wraps and (runs_on or line.left > columns[0][1])):
             end, confirmed = index + 1, columns
     return end, confirmed
 
@@ -98,13 +102,15 @@ def _fit(line: Line, columns: list[Column]) -> list[Column] | None:
     return sorted(widened) if len(widened) <= _MAX_COLUMNS else None
 
 
-def _is_total(line: Line, above: Line, columns: list[Column]) -> bool:
+def _is_total(line: Line, above: list[Line]) -> bool:
     """Whether this is a "Total  120.00" under a wider table, whose headers would mislabel it."""
     label = line.cells[0]
-    if len(line.cells) > 2 or len(columns) < 3 or value_type(label.text) != "text":
+    if len(line.cells) > 2 or value_type(label.text) != "text":
         return False
-    over = [cell for cell in above.cells[1:] if cell.left < label.right and cell.right > label.left]
-    return has_label(line.text) or any(value_type(cell.text) != "text" for cell in over)
+    cells = (cell for row in above for cell in row.cells[1:])
+    over = [cell.text for cell in cells if cell.left < label.right and cell.right > label.left]
+    under_figures = bool(over) and "text" not in map(value_type, over)
+    return under_figures or has_label(line.text)
 
 
 def _table(lines: list[Line], columns: list[Column]) -> Table | None:
