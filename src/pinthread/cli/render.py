@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rich.console import Group, RenderableType
 from rich.filesize import decimal
 from rich.style import Style
-from rich.table import Table
 from rich.text import Text
 
 from pinthread.cli.output import console, printable
@@ -46,7 +44,8 @@ def run(saved: Run) -> None:
     _say(Text(printable(saved.answer.question), "bold"))
     _say(Text(f"Asked {saved.started}", "dim"))
     console.print()
-    _list((f"{number}.", _step(step)) for number, step in enumerate(saved.steps, 1))
+    for number, step in enumerate(saved.steps, 1):
+        _step(number, step)
     console.print()
     answer(saved.answer)
 
@@ -85,7 +84,8 @@ def summary(held: Summary) -> None:
         "Saved": _count(held.runs, "run"),
         "Size": f"{decimal(held.size_bytes)}, in format {held.format_version}",
     }
-    _list(((label, Text(value)) for label, value in rows.items()), gap=0)
+    for label, value in rows.items():
+        console.print(Text.assemble((f"{label:<9}", "dim"), value), soft_wrap=True)
     _unread("Skipped", held.skipped)
 
 
@@ -100,16 +100,19 @@ def _headline(result: Answer) -> Text:
     return Text.assemble((printable(result.answer), "bold yellow"), (f" ({label})", "yellow"))
 
 
-def _step(step: Step) -> RenderableType:
+def _step(number: int, step: Step) -> None:
     verb = {"search": "Searched for", "follow": "Followed", "read": "Read, asking"}[step.tool]
-    lines = [Text.assemble((verb, "bold"), f" {printable(step.query)} ", (f"{step.seconds:.1f} s", "dim"))]
-    lines += [Text.assemble(("from  ", "dim"), _place(pin)) for pin in step.given]
-    lines += [Text.assemble(("found ", "dim"), _place(pin)) for pin in step.found[:NEAREST_SHOWN]]
+    what = printable(step.query) or "names, which led nowhere"
+    title = Text.assemble((verb, "bold"), f" {what} ", (f"({step.seconds:.1f} s)", "dim"))
+    _say(title, label=f"{number:>2}. ")
+    lines = [("from", _place(pin)) for pin in step.given]
+    lines += [("found", _place(pin)) for pin in step.found[:NEAREST_SHOWN]]
     if len(step.found) > NEAREST_SHOWN:
-        lines.append(Text(f"and {len(step.found) - NEAREST_SHOWN} more", "dim"))
-    if step.result:
-        lines.append(Text.assemble(("got   ", "dim"), printable(step.result)))
-    return Group(*lines)
+        lines.append(("", Text(f"and {len(step.found) - NEAREST_SHOWN} more", "dim")))
+    if step.tool == "read" and step.result:
+        lines.append(("got", Text(printable(step.result))))
+    for label, line in lines:
+        console.print(Text.assemble((f"    {label:<6}", "dim"), line), soft_wrap=True)
 
 
 def _place(pin: Pin) -> Text:
@@ -145,16 +148,9 @@ def _unread(label: str, files: Sequence[Skipped], most: int | None = None) -> No
 
 
 def _numbered(entries: Iterable[tuple[Text, Pin]]) -> None:
-    _list((f"{n:>2}.", Group(text, _place(pin))) for n, (text, pin) in enumerate(entries, 1))
-
-
-def _list(rows: Iterable[tuple[str, RenderableType]], gap: int = 1) -> None:
-    grid = Table.grid(padding=(gap, 1, 0, 0))
-    grid.add_column(style="dim", no_wrap=True)
-    grid.add_column(overflow="fold")
-    for row in rows:
-        grid.add_row(*row)
-    _say(grid)
+    for number, (text, pin) in enumerate(entries, 1):
+        _say(text, label=f"{number:>2}. ")
+        console.print(Text("    ") + _place(pin), soft_wrap=True)
 
 
 def _marked(text: str, words: Sequence[str]) -> Text:
@@ -173,5 +169,10 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _say(content: RenderableType) -> None:
-    console.print(content, width=min(console.width, MAX_WIDTH))
+def _say(text: Text, label: str = "") -> None:
+    """Print wrapped text, hanging from its label."""
+    margin = Text.assemble((label, "dim"))
+    for line in text.wrap(console, max(min(console.width, MAX_WIDTH) - len(label), 20)):
+        line.rstrip()
+        console.print(margin + line, soft_wrap=True)
+        margin = Text(" " * len(label))

@@ -11,8 +11,8 @@ from typing import Any, Literal
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
-Head = Literal["mean", "score", "span"]
-"""What comes out: the mean token (hidden,), a relevance (1,) or span logits (tokens, 2)."""
+Head = Literal["mean", "score"]
+"""What comes out: the mean token (hidden,), or the relevance of a pair (1,)."""
 
 Weights = dict[str, np.ndarray]
 
@@ -69,8 +69,6 @@ class _Graph:
     def head(self, hidden: str, head: Head) -> str:
         if head == "mean":
             return self.op("ReduceMean", hidden, axes=[0, 1], keepdims=0)
-        if head == "span":
-            return self.op("Squeeze", self.exact_linear(hidden, "qa_outputs"), np.array([0]))
         pooler, output = (
             ("pooler.dense", "classifier")
             if self.config["model_type"] == "bert"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from platformdirs import user_cache_path
-from tokenizers import ByteLevelBPETokenizer, Encoding, Tokenizer, processors
+from tokenizers import Tokenizer
 
 from pinthread.errors import PinthreadError
 from pinthread.models.hub import Checkpoint
@@ -57,18 +57,13 @@ class Encoder:
 
     def submit(self, text: Text) -> Future[np.ndarray]:
         """Start on one text in the background."""
-        _, session = self._load()
-        tokens = self.tokenize(text)
+        tokenizer, session = self._load()
+        tokens = tokenizer.encode(text) if isinstance(text, str) else tokenizer.encode(*text)
         inputs = {
             "ids": np.array([tokens.ids], dtype=np.int64),
             "segments": np.array([tokens.type_ids], dtype=np.int64),
         }
         return _cores().submit(lambda: np.asarray(session.run(None, inputs)[0]))
-
-    def tokenize(self, text: Text) -> Encoding:
-        """The tokens that the model sees, with their places in the text."""
-        tokenizer, _ = self._load()
-        return tokenizer.encode(text) if isinstance(text, str) else tokenizer.encode(*text)
 
     def _load(self) -> "tuple[Tokenizer, InferenceSession]":
         with self._loading:
@@ -80,21 +75,11 @@ class Encoder:
                 options.intra_op_num_threads = 1
                 graph = str(self._graph_file(folder))
                 session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-                self._loaded = self._tokenizer(folder), session
+                tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+                tokenizer.no_padding()
+                tokenizer.enable_truncation(self.max_tokens)
+                self._loaded = tokenizer, session
             return self._loaded
-
-    def _tokenizer(self, folder: Path) -> Tokenizer:
-        if "tokenizer.json" in self.checkpoint.files:
-            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        else:  # RoBERTa checkpoints publish the parts of their tokenizer instead.
-            parts = ByteLevelBPETokenizer(str(folder / "vocab.json"), str(folder / "merges.txt"))
-            tokenizer = Tokenizer.from_str(parts.to_str())
-            tokenizer.post_processor = processors.RobertaProcessing(
-                ("</s>", 2), ("<s>", 0), add_prefix_space=False
-            )
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(self.max_tokens)
-        return tokenizer
 
     def _graph_file(self, folder: Path) -> Path:
         """Convert the checkpoint once, and keep the result for later processes."""

@@ -23,6 +23,7 @@ class Database:
         self._connection = sqlite3.connect(folder / FILE_NAME, LOCK_WAIT_S, isolation_level=None)
         self.execute = self._connection.execute
         self.executemany = self._connection.executemany
+        self.define = self._connection.create_function
         try:
             self._prepare()
         except BaseException:

@@ -1,6 +1,5 @@
 """Find passages within a scope: by keyword, by meaning, or by both and a reranker."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -89,27 +88,20 @@ class Searcher:
 
     def match(self, expression: str, limit: int) -> dict[int, float]:
         """BM25 by passage id, for an FTS5 expression made with `phrase` and `any_of`."""
-        if self._content_ids is None:
-            within, parameters = "", []
-        else:
-            # CROSS JOIN fixes the order: else FTS5 is asked again for each passage in scope.
-            within = """CROSS JOIN passages ON passages.id = keywords.rowid
-                        AND +content_id IN (SELECT value FROM json_each(?))"""
-            parameters = [self._content_ids]
         # The heading counts double. The opening repeats the body, and only serves as a filter.
-        sql = f"""SELECT keywords.rowid, -bm25(keywords, 2, 1, 0) AS score FROM keywords {within}
-                  WHERE keywords MATCH ? ORDER BY score DESC, 1 LIMIT ?"""
-        return dict(self.database.execute(sql, (*parameters, expression, limit)))
+        sql = f"""SELECT keywords.rowid, -bm25(keywords, 2, 1, 0) AS score {self._matching()}
+                  ORDER BY score DESC, 1 LIMIT ?"""
+        return dict(self.database.execute(sql, (expression, limit)))
 
     def count(self, expression: str, most: int = 10_000) -> int:
-        """How many passages in the whole library match, up to `most`. Only for weighing words."""
-        sql = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)"
+        """How many passages match, up to `most`."""
+        sql = f"SELECT count(*) FROM (SELECT 1 {self._matching()} LIMIT ?)"
         return int(self.database.one(sql, expression, most))
 
     @cached_property
     def size(self) -> int:
-        """The number of passages that `count` is out of."""
-        return int(self.database.one("SELECT count(*) FROM passages"))
+        """The number of passages in scope."""
+        return int(self._vectors[1].sum())
 
     def fetch(self, passage_ids: Iterable[int]) -> list[Found]:
         found = []
@@ -134,12 +126,17 @@ class Searcher:
                     break
         return self._copies[content_id]
 
+    def _matching(self) -> str:
+        """SQL for the passages in scope that match one parameter."""
+        if self._sees_everything:
+            return "FROM keywords WHERE keywords MATCH ?"
+        self.database.define("in_scope", 1, self.scope.copies.__contains__)
+        return """FROM keywords CROSS JOIN passages ON passages.id = keywords.rowid
+                  WHERE keywords MATCH ? AND in_scope(content_id)"""
+
     @cached_property
-    def _content_ids(self) -> str | None:
-        """The scope as JSON, or None when it is everything and needs no filter."""
-        if len(self.scope.copies) == self.database.one("SELECT count(*) FROM contents"):
-            return None
-        return json.dumps(list(self.scope.copies))
+    def _sees_everything(self) -> bool:
+        return bool(len(self.scope.copies) == self.database.one("SELECT count(*) FROM contents"))
 
     @cached_property
     def _vectors(self) -> tuple[Vectors, np.ndarray]:

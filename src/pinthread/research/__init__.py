@@ -1,0 +1,1 @@
+"""Answer a question: follow chains of passages, read them, and check what was read."""

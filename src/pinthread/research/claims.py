@@ -1,0 +1,117 @@
+"""Turn the passages behind an answer into claims. Code chooses and checks every quote."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pinthread.evidence.answers import Claim
+from pinthread.evidence.graph import Fact, Graph
+from pinthread.evidence.pins import Pin
+from pinthread.research.candidates import Candidate
+from pinthread.research.leads import Lead
+from pinthread.research.names import bare, contains
+from pinthread.research.question import Question
+from pinthread.research.quotes import Range, sentences, sentences_around
+from pinthread.store.search import Found, Searcher
+
+WORTH_QUOTING = 0.15
+"""The share of the question that one more quote has to account for."""
+MAX_QUOTES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    found: Found
+    place: Range
+    value: str | None = None
+    """What it contributes: the name that leads on, or the answer."""
+
+    @property
+    def statement(self) -> str:
+        """The quote itself; for a table row, with each value after its header."""
+        passage = self.found.passage
+        return passage.prose if passage.headers else passage.text[slice(*self.place)]
+
+    @property
+    def in_context(self) -> str:
+        return f"{self.found.passage.heading} {self.statement}"
+
+
+def quotes_for(question: Question, answer: Candidate, leads: Sequence[Lead]) -> list[Quote]:
+    """The sentences from the question to the answer, in that order. The last gives the answer."""
+    found = answer.lead.found
+    place = sentences_around(found.passage, answer.place) if answer.place else None
+    quotes = [Quote(found, place or _fullest(question, found, []).place, answer.text)]
+
+    # The passage may have been reached by several routes. Show the likeliest that is needed.
+    def is_needed(route: Lead) -> bool:
+        return _gain(question, " ".join(route.texts[:-1]), route.texts[-1:]) >= WORTH_QUOTING
+
+    routes = (lead for lead in leads if lead.found == found and lead.parent)
+    route = next(filter(is_needed, routes), None)
+    for lead in reversed(route.chain if route else []):
+        if lead.parent and lead.bridge:
+            parent, bridge = lead.parent.found, lead.bridge
+            place = sentences_around(parent.passage, (bridge.start, bridge.end))
+            quotes.insert(0, Quote(parent, place, bridge.text))
+
+    # What the quotes leave unsaid may be elsewhere in their passages, or in one on the answer.
+    related = [quote.found for quote in quotes]
+    for lead in leads:
+        if lead.probability > 0.5 and contains(lead.texts[-1], bare(answer.text)):
+            related.append(lead.found)
+    while len(quotes) < MAX_QUOTES:
+        said = [quote.in_context for quote in quotes]
+        options = [_fullest(question, found, said) for found in dict.fromkeys(related)]
+        extra = max(options, key=lambda quote: _gain(question, quote.statement, said))
+        if _gain(question, extra.statement, said) < WORTH_QUOTING:
+            break
+        same = [n for n, quote in enumerate(quotes) if quote.found == extra.found]
+        quotes.insert(same[0] if same else 0, extra)
+    return quotes
+
+
+def quotes_from(question: Question, leads: Sequence[Lead]) -> list[Quote]:
+    """One sentence from each passage, for an answer that is a judgement of them all."""
+    bridges = {x.parent.found: x.bridge for x in reversed(leads) if x.parent and x.bridge}
+    quotes = []
+    for lead in leads:
+        if bridge := bridges.get(lead.found):
+            place = sentences_around(lead.found.passage, (bridge.start, bridge.end))
+            quotes.append(Quote(lead.found, place, bridge.text))
+        else:
+            quotes.append(_fullest(question, lead.found, lead.texts[:-1]))
+    return quotes
+
+
+def checked(quotes: Sequence[Quote], searcher: Searcher, chained: bool) -> tuple[tuple[Claim, ...], Graph]:
+    """A claim and a fact for each quote. When `chained`, each fact rests on those before it."""
+    claims, facts = [], []
+    for number, quote in enumerate(quotes, 1):
+        pin = quote.found.pin(*quote.place)
+        verdict = "supported" if is_at_pin(pin, quote.found.id, searcher) else "unsupported"
+        claims.append(Claim(quote.statement, (pin,), verdict))
+        depends_on = (f"fact{number - 1}",) if chained and number > 1 else ()
+        facts.append(Fact(f"fact{number}", depends_on, quote.statement, quote.value, pin))
+    return tuple(claims), Graph(facts=tuple(facts))
+
+
+def is_at_pin(pin: Pin, passage_id: int, searcher: Searcher) -> bool:
+    """Whether the file is unchanged, and its stored text has the quote just where the pin says."""
+    if not pin.quote or pin.freshness != "current":
+        return False
+    for stored in searcher.fetch([passage_id]):
+        start = -1
+        while (start := stored.passage.text.find(pin.quote, start + 1)) >= 0:
+            if stored.pin(start, start + len(pin.quote)) == pin:
+                return True
+    return False
+
+
+def _fullest(question: Question, found: Found, said: Sequence[str]) -> Quote:
+    """The sentence that adds most of the question to what has been `said`."""
+    quotes = (Quote(found, place) for place in sentences(found.passage))
+    return max(quotes, key=lambda quote: _gain(question, quote.statement, said))
+
+
+def _gain(question: Question, text: str, said: Sequence[str]) -> float:
+    return question.share(set(question.left_after(said)).intersection(bare(text)))

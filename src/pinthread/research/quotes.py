@@ -1,0 +1,67 @@
+"""Sentences, and where in a passage an answer stands."""
+
+import unicodedata
+
+import regex
+
+from pinthread.evidence.passages import Passage
+
+Range = tuple[int, int]
+
+_ABBREVIATION = r"\b(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Lt|Col|Gen|Capt|Rev|No|Fig|Co|Inc|Ltd|vs?|[bcd]|ca|e\.g|i\.e|approx)"  # noqa: E501
+_SENTENCE_END = regex.compile(
+    rf"(?:(?<!{_ABBREVIATION})\.|[!?])[\"'”’)]*(?=\s+[^\s\p{{Ll}}(,])|[。！？]|(?=\n)|$"
+)
+
+
+def sentences(passage: Passage) -> list[Range]:
+    """The passage's sentences, without the space around them. A table row is one sentence."""
+    text = passage.text
+    ends = [len(text)] if passage.headers else [end.end() for end in _SENTENCE_END.finditer(text)]
+    found = []
+    for start, end in zip([0, *ends], ends, strict=False):
+        if sentence := text[start:end].strip():
+            start = text.index(sentence, start)
+            found.append((start, start + len(sentence)))
+    return found
+
+
+def sentences_around(passage: Passage, place: Range) -> Range:
+    """The whole sentences that `place` touches."""
+    touched = [(start, end) for start, end in sentences(passage) if start < place[1] and end > place[0]]
+    return touched[0][0], touched[-1][1]
+
+
+def places_of(answer: str, text: str) -> list[Range]:
+    """Every place where `text` has the answer as whole words, whatever the case and accents.
+
+    A model loses punctuation, spaces and the letters that it cannot write, so those are free.
+    Between digits nothing is: 1.5 is not 15, and 50 is not in 3.50.
+    """
+    wanted, folded = ("".join(map(_plain, each)) for each in (answer.strip(), text))
+    if not any(map(str.isalnum, wanted)):
+        return []
+    pieces = regex.findall(r"\d+(?:[.,:]\d+)*|[a-z]", wanted)
+    for pattern in (regex.escape(wanted), r"[^a-z\d]{0,4}".join(map(regex.escape, pieces))):
+        whole = rf"(?<![a-z\d]|\d[.,:](?=\d)){pattern}(?![a-z\d]|(?<=\d)[.,:]\d)"
+        if pattern and (matches := list(regex.finditer(whole, folded))):
+            return [_with_signs(text, *match.span()) for match in matches]
+    return []
+
+
+def _plain(character: str) -> str:
+    """One character for one, so that places in the folded text hold in the original."""
+    return unicodedata.normalize("NFKD", character)[0].lower()[0]
+
+
+def _with_signs(text: str, start: int, end: int) -> Range:
+    """Take in what a value cannot do without: its minus, currency or percent sign."""
+    if text[start].isdigit():
+        start -= len(regex.search(r"(?:(?<![\w\-])[-−+])?(?:\p{Sc}[-−]?)?(?:(?<![\w.])\.)?$", text[:start])[0])
+    else:
+        start -= len(regex.search(r"\p{L}*$", text[:start])[0])
+    after = r"(?: ?[%‰\p{Sc}](?!\d)|°)?" if text[end - 1].isdigit() else r"\p{L}*[+#]*"
+    end += len(regex.match(after, text[end:])[0])
+    if text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")":
+        end += 1
+    return start, end
