@@ -23,11 +23,15 @@ RIDGE = 0.3
 
 
 def main(data: Path) -> None:
-    questions = {row["question"] for name in ("break", "iirc") for row in rows(data / name, "train")}
+    questions = {
+        row["question"] for name in ("break", "iirc") for row in rows(data / name, "train")
+    }
     passages = [Passage(row["text"]) for name in SETS for row in rows(data / name, "train_corpus")]
     statements = {p.text[start:end] for p in passages for start, end in sentences(p)[1:]}
     rng = random.Random(0)
-    texts = [t for kind in (questions, statements) for t in rng.sample(sorted(kind), TEXTS_OF_EACH_KIND)]
+    texts = [
+        t for kind in (questions, statements) for t in rng.sample(sorted(kind), TEXTS_OF_EACH_KIND)
+    ]
     rng.shuffle(texts)
 
     source, target = (
@@ -39,7 +43,9 @@ def main(data: Path) -> None:
     np.save(CROSSING_FILE, crossing.astype(np.float16))
 
     mapped = np.array([unit(vector) for vector in source[:HELD_OUT] @ crossing])
-    print(f"Held-out cosine with the English vector: {(mapped * target[:HELD_OUT]).sum(1).mean():.2f}")
+    print(
+        f"Held-out cosine with the English vector: {(mapped * target[:HELD_OUT]).sum(1).mean():.2f}"
+    )
 
 
 if __name__ == "__main__":

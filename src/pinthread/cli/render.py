@@ -28,7 +28,12 @@ def answer(result: Answer) -> None:
     if result.claims:
         pins = [pin for claim in result.claims for pin in claim.pins]
         console.print()
-        _say(Text(f"Evidence from {_count(len({(p.source, p.record) for p in pins}), 'source')}", "bold"))
+        _say(
+            Text(
+                f"Evidence from {_count(len({(p.source, p.record) for p in pins}), 'source')}",
+                "bold",
+            )
+        )
         _numbered((_marked(f"“{claim.text}”", values), claim.pins[0]) for claim in result.claims)
     elif result.consulted:
         console.print()

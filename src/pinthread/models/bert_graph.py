@@ -9,21 +9,20 @@ result never depends on what else was in a batch, as it would with a shared int8
 from typing import Any, Literal
 
 import numpy as np
-from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, TensorProto, helper
+
+from pinthread.models.weights import Weights
 
 Head = Literal["mean", "score"]
 """What comes out: the mean token (hidden,), or the relevance of a pair (1,)."""
-
-Weights = dict[str, np.ndarray]
 
 # Without VNNI, x86 adds pairs of uint8 × int8 products in 16 bits. Seven-bit weights cannot
 # overflow that.
 WEIGHT_RANGE = 63
 
 
-def build(config: dict[str, Any], checkpoint: Weights, head: Head) -> ModelProto:
-    """Return a graph from `ids` and `segments`, both int64 (1, tokens), to the `head`."""
-    weights = {k.removeprefix("bert.").removeprefix("roberta."): v for k, v in checkpoint.items()}
+def build(config: dict[str, Any], weights: Weights, head: Head) -> ModelProto:
+    """Return a graph from `words` (1, tokens, hidden) and `segments` (1, tokens) to the `head`."""
     graph = _Graph(config, weights)
     hidden = graph.embed()
     layers = config["num_hidden_layers"]
@@ -37,19 +36,26 @@ def build(config: dict[str, Any], checkpoint: Weights, head: Head) -> ModelProto
 class _Graph:
     def __init__(self, config: dict[str, Any], weights: Weights) -> None:
         self.config = config
-        self.weights = weights
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
+        self.weight = weights.tensor
+        inputs = [
+            helper.make_tensor_value_info("words", TensorProto.FLOAT, [1, "tokens", "hidden"]),
+            helper.make_tensor_value_info("segments", TensorProto.INT64, [1, "tokens"]),
+        ]
+        self.model = helper.make_model(
+            helper.make_graph([], "encoder", inputs, []),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
+            ir_version=9,
+        )
 
     def embed(self) -> str:
-        table = self.weights["embeddings.word_embeddings.weight"].astype(np.float16)
-        words = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
         # RoBERTa counts positions from just after its padding id.
         first = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
-        places = self.weights["embeddings.position_embeddings.weight"][first:]
-        places = self.op("Slice", places, np.array([0]), self.op("Shape", "ids", start=1))
-        segments = self.op("Gather", self.weights["embeddings.token_type_embeddings.weight"], "segments")
-        return self.add_norm(words, self.op("Add", segments, places), "embeddings.LayerNorm")
+        table = self.weight("embeddings.position_embeddings.weight")[first:]
+        places = self.op("Slice", table, np.array([0]), self.op("Shape", "segments", start=1))
+        segments = self.op(
+            "Gather", self.weight("embeddings.token_type_embeddings.weight"), "segments"
+        )
+        return self.add_norm("words", self.op("Add", segments, places), "embeddings.LayerNorm")
 
     def layer(self, hidden: str, name: str, first_only: bool) -> str:
         updated = self.first_token(hidden) if first_only else hidden
@@ -78,18 +84,18 @@ class _Graph:
         return self.op("Reshape", score, np.array([-1]))
 
     def linear(self, x: str, name: str) -> str:
-        weight = self.weights[f"{name}.weight"].T  # (inputs, outputs)
+        weight = self.weight(f"{name}.weight").T  # (inputs, outputs)
         scale = np.maximum(np.abs(weight).max(axis=0), 1e-12) / WEIGHT_RANGE
         codes = np.rint(weight / scale).astype(np.int8)
-        bias = self.weights[f"{name}.bias"]
+        bias = self.weight(f"{name}.bias")
         return self.op("com.microsoft.DynamicQuantizeMatMul", x, codes, scale, "", bias)
 
     def exact_linear(self, x: str, name: str) -> str:
-        product = self.op("MatMul", x, self.weights[f"{name}.weight"].T)
-        return self.op("Add", product, self.weights[f"{name}.bias"])
+        product = self.op("MatMul", x, self.weight(f"{name}.weight").T)
+        return self.op("Add", product, self.weight(f"{name}.bias"))
 
     def add_norm(self, x: str, skip: str, name: str) -> str:
-        scale, shift = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         epsilon = self.config["layer_norm_eps"]
         # The fused SkipLayerNormalization is five times slower than these two on a CPU.
         total = self.op("Add", x, skip)
@@ -102,21 +108,20 @@ class _Graph:
         """Add a node, and return the name of its output. Arrays become constants."""
         domain, _, kind = kind.rpartition(".")
         names = [x if isinstance(x, str) else self.constant(x) for x in inputs]
-        output = f"{kind}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, names, [output], domain=domain, **attributes))
+        output = f"{kind}_{len(self.model.graph.node)}"
+        node = helper.make_node(kind, names, [output], domain=domain, **attributes)
+        self.model.graph.node.append(node)
         return output
 
     def constant(self, array: np.ndarray) -> str:
-        name = f"constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        name = f"constant_{len(self.model.graph.initializer)}"
+        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+        self.model.graph.initializer.add(
+            name=name, dims=array.shape, data_type=kind, raw_data=array.tobytes()
+        )
         return name
 
     def finish(self, output: str) -> ModelProto:
-        inputs = [
-            helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"])
-            for name in ("ids", "segments")
-        ]
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self.nodes, "encoder", inputs, outputs, self.constants)
-        operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=operators, ir_version=9)
+        info = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
+        self.model.graph.output.append(info)
+        return self.model

@@ -16,6 +16,7 @@ from tokenizers import Tokenizer
 
 from pinthread.errors import PinthreadError
 from pinthread.models.hub import Checkpoint
+from pinthread.models.weights import Weights
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -42,7 +43,7 @@ class Encoder:
         self.checkpoint = checkpoint
         self.head = head
         self.max_tokens = max_tokens
-        self._loaded: tuple[Tokenizer, InferenceSession] | None = None
+        self._loaded: tuple[Tokenizer, Weights, InferenceSession] | None = None
         self._loading = threading.Lock()
 
     @property
@@ -57,42 +58,41 @@ class Encoder:
 
     def submit(self, text: Text) -> Future[np.ndarray]:
         """Start on one text in the background."""
-        tokenizer, session = self._load()
+        tokenizer, weights, session = self._load()
         tokens = tokenizer.encode(text) if isinstance(text, str) else tokenizer.encode(*text)
         inputs = {
-            "ids": np.array([tokens.ids], dtype=np.int64),
+            "words": weights.word_vectors(tokens.ids)[np.newaxis],
             "segments": np.array([tokens.type_ids], dtype=np.int64),
         }
         return _cores().submit(lambda: np.asarray(session.run(None, inputs)[0]))
 
-    def _load(self) -> "tuple[Tokenizer, InferenceSession]":
+    def _load(self) -> "tuple[Tokenizer, Weights, InferenceSession]":
         with self._loading:
             if self._loaded is None:
                 import onnxruntime
 
                 folder = self.checkpoint.folder()
+                weights = Weights(folder / "model.safetensors")
                 options = onnxruntime.SessionOptions()
                 options.intra_op_num_threads = 1
-                graph = str(self._graph_file(folder))
+                graph = str(self._graph_file(folder, weights))
                 session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
                 tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
                 tokenizer.no_padding()
                 tokenizer.enable_truncation(self.max_tokens)
-                self._loaded = tokenizer, session
+                self._loaded = tokenizer, weights, session
             return self._loaded
 
-    def _graph_file(self, folder: Path) -> Path:
+    def _graph_file(self, folder: Path, weights: Weights) -> Path:
         """Convert the checkpoint once, and keep the result for later processes."""
         graphs = Path(os.environ.get("PINTHREAD_CACHE") or user_cache_path("pinthread", False))
         path = graphs / f"{self.identity.replace('/', '--')}.onnx"
         if path.exists():
             return path
-        from safetensors.numpy import load_file
-
         from pinthread.models.bert_graph import build
 
         config = json.loads((folder / "config.json").read_bytes())
-        model = build(config, load_file(folder / "model.safetensors"), self.head)
+        model = build(config, weights, self.head)
         try:
             graphs.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=graphs) as scratch:

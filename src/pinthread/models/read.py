@@ -22,7 +22,10 @@ POINTER = Checkpoint(
     498,
     ("config.json", "tokenizer_config.json", "vocab.json", "merges.txt", "model.safetensors"),
 )
-INSTRUCTION = 'Please answer a question about this article. If the question is unanswerable, say "unanswerable".'
+INSTRUCTION = (
+    "Please answer a question about this article. "
+    'If the question is unanswerable, say "unanswerable".'
+)
 MAX_TOKENS = 512
 MAX_ANSWER_TOKENS = 32
 

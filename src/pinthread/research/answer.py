@@ -26,11 +26,16 @@ CONSULTED = 10
 QUOTES_SHOWN = 3
 RELIABLE = 0.7
 """The probability from which an answer may be `answered`."""
-ON_TOPIC = -4.0
-"""The reranker's logit from which a passage that no reader can read is worth quoting."""
+ABSENT = 0.4
+"""The probability from which the files are taken not to tell."""
+UNRELATED = 0.15
+"""The share of the question below which a sentence is about something else."""
+WORTH_SHOWING = -4.0
+"""The reranker's logit from which a passage is on the question's subject."""
+WORTH_SHOWING_UNASKED = -1.5
+"""The same, for a passage in another language to overturn a "not found" in English."""
 
 ENGLISH_ONLY = "The built-in readers know only English, so these quotes are not yet an answer."
-NOTHING = "No passage gives what the question asks for."
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +45,9 @@ class Finding:
     missing: str | None = None
     quotes: Sequence[Quote] = ()
     chained: bool = False
+
+
+NOT_FOUND = Finding("not_found", missing="No passage gives what the question asks for.")
 
 
 def research(text: str, searcher: Searcher, subject: Searcher | None, progress: Progress) -> Run:
@@ -70,15 +78,17 @@ def research(text: str, searcher: Searcher, subject: Searcher | None, progress: 
 def _find(tools: Tools, leads: Sequence[Lead]) -> Finding:
     """Read what the readers can read. Failing that, quote what they cannot."""
     english = is_english(tools.question.text)
-    readable = [lead for lead in leads if english and all(map(is_english, lead.texts))]
-    foreign = [x for x in leads if x not in readable and x.signals["relevance"] > ON_TOPIC]
-    finding = Finding("not_found", missing=NOTHING)
-    if readable:
-        read = _judge if tools.question.is_closed else _extract
-        finding = read(tools, readable)
-    if foreign and (finding.status == "not_found" or (finding.status == "partial" and foreign[0] is leads[0])):
-        foreign.sort(key=lambda lead: -lead.signals["relevance"])
-        best = tools.best_sentences(_passages(foreign)[:QUOTES_SHOWN])
+    finding = NOT_FOUND
+    if readable := [lead for lead in leads if english and all(map(is_english, lead.texts))]:
+        finding = (_judge if tools.question.is_closed else _extract)(tools, readable)
+
+    unreadable = [x for x in leads if not x.parent and not (english and is_english(x.texts[-1]))]
+    least = WORTH_SHOWING_UNASKED if english else WORTH_SHOWING
+    relevant = [lead for lead in unreadable if lead.signals["relevance"] > least]
+    outranked = finding.status == "partial" and leads[0] in relevant
+    if relevant and (finding is NOT_FOUND or outranked):
+        relevant.sort(key=lambda lead: -lead.signals["relevance"])
+        best = tools.best_sentences(_passages(relevant)[:QUOTES_SHOWN])
         return Finding("partial", None, ENGLISH_ONLY, [Quote(*sentence) for sentence in best])
     return finding
 
@@ -87,11 +97,21 @@ def _extract(tools: Tools, leads: Sequence[Lead]) -> Finding:
     """Answer a question whose answer should stand in a passage."""
     question = tools.question
     best = next(iter(candidates(tools, worth_reading(leads))), None)
-    if best is None or probability("absent", absence_signals(question, best, leads)) > 0.5:
-        return Finding("not_found", missing=NOTHING)
+    if best is None or _is_absent(question, best, leads):
+        return NOT_FOUND
     quotes = quotes_for(question, best, leads)
+    if word := question.operation_beyond(quote.in_context for quote in quotes):
+        missing = f"“{word}” has to be worked out, and no quote states the result."
+        # A row is one of many like it, so its value is no likelier than any other.
+        guess = None if best.lead.found.passage.headers else best.text
+        return Finding("partial", guess, missing, quotes, chained=True)
     doubt = _doubt(question, best, quotes)
     return Finding("partial" if doubt else "answered", best.text, doubt, quotes, chained=True)
+
+
+def _is_absent(question: Question, best: Candidate, leads: Sequence[Lead]) -> bool:
+    unrelated = not best.confirmed and best.signals["coverage"] < UNRELATED
+    return unrelated or probability("absent", absence_signals(question, best, leads)) > ABSENT
 
 
 def absence_signals(question: Question, best: Candidate, leads: Sequence[Lead]) -> Signals:
@@ -110,14 +130,14 @@ def absence_signals(question: Question, best: Candidate, leads: Sequence[Lead]) 
 def _doubt(question: Question, best: Candidate, quotes: Sequence[Quote]) -> str | None:
     """Why the user should not rely on this answer; None if there is no reason."""
     said = [quote.in_context for quote in quotes]
-    if word := question.operation_beyond(said):
-        return f"“{word}” takes a calculation or a comparison, and no quote states its result."
     if question.names_missing(quote.found.passage.in_context for quote in quotes) >= 0.5:
         return "The sources do not mention everything that the question names."
     if best.place is None or 1 - question.share(question.left_after(said)) < 0.3:
         return "The quotes do not say this in so many words."
     if not best.confirmed or best.probability < RELIABLE:
-        return "This is the likeliest reading of the quotes, but a second reading did not bear it out."
+        return (
+            "This is the likeliest reading of the quotes, but a second reading did not bear it out."
+        )
     return None
 
 
@@ -126,12 +146,14 @@ def _judge(tools: Tools, leads: Sequence[Lead]) -> Finding:
     question = tools.question
     chosen = worth_reading(leads)
     texts = [lead.found.passage.in_context for lead in chosen]
-    on_topic = max(lead.signals["relevance"] for lead in chosen) > ON_TOPIC
+    on_topic = max(lead.signals["relevance"] for lead in chosen) > WORTH_SHOWING
     if question.share(question.left_after(texts)) > (0.7 if on_topic else 0.45):
-        return Finding("not_found", missing=NOTHING)
+        return NOT_FOUND
     written = tools.write(question.text, chosen).text
     missing = "This is a small model's judgement of the quotes; please check it against them."
-    return Finding("partial", _option(question, written, texts), missing, quotes_from(question, chosen))
+    return Finding(
+        "partial", _option(question, written, texts), missing, quotes_from(question, chosen)
+    )
 
 
 def _option(question: Question, written: str, texts: Sequence[str]) -> str | None:

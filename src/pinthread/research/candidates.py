@@ -93,7 +93,9 @@ def _words_around(lead: Lead, place: Range | None) -> tuple[str, ...]:
 
 def _fit(question: Question, answer: str, lead: Lead) -> float:
     located = _locate(question, answer, lead)
-    return lead.probability + (2 * question.share(_words_around(lead, located[1])) if located else 0)
+    return lead.probability + (
+        2 * question.share(_words_around(lead, located[1])) if located else 0
+    )
 
 
 def _signals(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pinthread.evidence.answers import Claim
+from pinthread.evidence.answers import Claim, Verdict
 from pinthread.evidence.graph import Fact, Graph
 from pinthread.evidence.pins import Pin
 from pinthread.research.candidates import Candidate
@@ -73,22 +73,27 @@ def quotes_for(question: Question, answer: Candidate, leads: Sequence[Lead]) -> 
 def quotes_from(question: Question, leads: Sequence[Lead]) -> list[Quote]:
     """One sentence from each passage, for an answer that is a judgement of them all."""
     bridges = {x.parent.found: x.bridge for x in reversed(leads) if x.parent and x.bridge}
-    quotes = []
+    quotes: list[Quote] = []
     for lead in leads:
+        said = [quote.in_context for quote in quotes]
         if bridge := bridges.get(lead.found):
             place = sentences_around(lead.found.passage, (bridge.start, bridge.end))
             quotes.append(Quote(lead.found, place, bridge.text))
-        else:
+        elif lead.parent or not quotes or _gain(question, lead.texts[-1], said) > 0:
             quotes.append(_fullest(question, lead.found, lead.texts[:-1]))
     return quotes
 
 
-def checked(quotes: Sequence[Quote], searcher: Searcher, chained: bool) -> tuple[tuple[Claim, ...], Graph]:
+def checked(
+    quotes: Sequence[Quote], searcher: Searcher, chained: bool
+) -> tuple[tuple[Claim, ...], Graph]:
     """A claim and a fact for each quote. When `chained`, each fact rests on those before it."""
     claims, facts = [], []
     for number, quote in enumerate(quotes, 1):
         pin = quote.found.pin(*quote.place)
-        verdict = "supported" if is_at_pin(pin, quote.found.id, searcher) else "unsupported"
+        verdict: Verdict = (
+            "supported" if is_at_pin(pin, quote.found.id, searcher) else "unsupported"
+        )
         claims.append(Claim(quote.statement, (pin,), verdict))
         depends_on = (f"fact{number - 1}",) if chained and number > 1 else ()
         facts.append(Fact(f"fact{number}", depends_on, quote.statement, quote.value, pin))

@@ -31,12 +31,16 @@ def context_of(question: Question, leads: Sequence[Lead]) -> str:
     ranked = []
     for lead in leads:
         passage = lead.found.passage
-        bridges = [x.bridge.start for x in leads if x.bridge and x.parent and x.parent.found == lead.found]
+        bridges = [
+            x.bridge.start for x in leads if x.bridge and x.parent and x.parent.found == lead.found
+        ]
         wanted = set(question.left_after([*lead.texts[:-1], passage.heading]))
         for place, (start, end) in enumerate(sentences(passage)):
             words = set(bare(passage.text[start:end]))
             essential = place == 0 or any(start <= bridge < end for bridge in bridges)
-            worth = essential + question.share(wanted & words) + 0.2 * lead.probability - 0.02 * place
+            worth = (
+                essential + question.share(wanted & words) + 0.2 * lead.probability - 0.02 * place
+            )
             wanted -= words if place == 0 else set()
             ranked.append((worth, lead, start, end))
 
@@ -51,5 +55,9 @@ def context_of(question: Question, leads: Sequence[Lead]) -> str:
     for lead, ranges in kept.items():
         passage = lead.found.passage
         text = " ".join(passage.text[start:end] for start, end in sorted(ranges))
-        parts.append(passage.in_context if passage.headers else f"{passage.heading}: {text}".removeprefix(": "))
+        parts.append(
+            passage.in_context
+            if passage.headers
+            else f"{passage.heading}: {text}".removeprefix(": ")
+        )
     return "\n".join(parts)

@@ -95,7 +95,7 @@ def next_hop(question: Question, parent: Lead, searcher: Searcher) -> list[Lead]
 
 
 def links(question: Question, parent: Lead, searcher: Searcher) -> list[Link]:
-    """Passages that introduce a name in `parent`, or mention it beside the question's open words."""
+    """Passages that introduce a name in `parent`, or mention it beside the unanswered words."""
     source = parent.found.passage
     left = question.left_after(parent.texts)
     used = [lead.bridge.terms for lead in parent.chain if lead.bridge]

@@ -1,4 +1,4 @@
-"""Turn several weak signals into one probability, with weights that `tools/fit_judges.py` writes."""
+"""Turn weak signals into one probability, with weights that `tools/fit_judges.py` writes."""
 
 import json
 import math

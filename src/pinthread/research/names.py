@@ -50,7 +50,7 @@ def subjects(passage: Passage) -> list[Terms]:
 
 
 def likeness(name: Terms, passage: Passage) -> float:
-    """How nearly `name` is the passage's subject: 1 for the same words, 0.8 without a middle name."""
+    """How nearly `name` is the passage's subject: 1 if the same, 0.8 without a middle name."""
     wanted = set(name)
     return max(
         (2 * len(wanted & set(s)) / (len(wanted) + len(set(s))) for s in subjects(passage)),

@@ -37,7 +37,7 @@ class Question:
 
     @property
     def is_closed(self) -> bool:
-        """Whether the answer is yes, no or one of the question's own options, and so in no quote."""
+        """Whether the answer is yes, no or one of the question's options, and so in no quote."""
         verb, asks = _OPENS_WITH_VERB.search(self.text), _ASKS.search(self.text)
         polite = regex.match(r"\w+ you ", self.text)  # "Can you tell me when ...?"
         yes_or_no = verb and not polite and (verb.start() == 0 or not asks)
@@ -66,7 +66,7 @@ class Question:
         return max((len(left & set(name)) / len(set(name)) for name in names + numbers), default=0)
 
     def operation_beyond(self, texts: Iterable[str]) -> str | None:
-        """A word such as "largest" or "total" that `texts` lack, so that it is yet to be worked out.
+        """A word such as "largest" or "total" that `texts` lack: it is yet to be worked out.
 
         A few passages from a search can never show that one thing is the largest.
         """
@@ -81,7 +81,7 @@ class Question:
     def onward(self, texts: Iterable[str], bridge: Name) -> str:
         """The question with `bridge` in place of the description that `texts` have resolved.
 
-        "Where was the ferry that serves Skerrow built?" becomes "Where was the Marram Belle built?".
+        "Where was the ferry to Skerrow built?" becomes "Where was the Marram Belle built?".
         The description is taken to be the weightiest run of words that the texts account for.
         """
         seen = _echoes(term for text in texts for term in bare(text))

@@ -12,6 +12,11 @@ _ABBREVIATION = r"\b(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Lt|Col|Gen|Capt|Rev|No
 _SENTENCE_END = regex.compile(
     rf"(?:(?<!{_ABBREVIATION})\.|[!?])[\"'”’)]*(?=\s+[^\s\p{{Ll}}(,])|[。！？]|(?=\n)|$"
 )
+# (?r) matches backwards from the end.
+_SIGN_BEFORE = regex.compile(r"(?r)(?:(?<![\w-])[-−+])?(?:\p{Sc}[-−]?)?(?:(?<![\w.])\.)?")
+_SIGN_AFTER = regex.compile(r" ?[%‰\p{Sc}](?!\d)|°")
+_WORD_BEFORE = regex.compile(r"(?r)\p{Latin}+")
+_WORD_AFTER = regex.compile(r"\p{Latin}*[+#]*")
 
 
 def sentences(passage: Passage) -> list[Range]:
@@ -28,7 +33,9 @@ def sentences(passage: Passage) -> list[Range]:
 
 def sentences_around(passage: Passage, place: Range) -> Range:
     """The whole sentences that `place` touches."""
-    touched = [(start, end) for start, end in sentences(passage) if start < place[1] and end > place[0]]
+    touched = [
+        (start, end) for start, end in sentences(passage) if start < place[1] and end > place[0]
+    ]
     return touched[0][0], touched[-1][1]
 
 
@@ -55,13 +62,12 @@ def _plain(character: str) -> str:
 
 
 def _with_signs(text: str, start: int, end: int) -> Range:
-    """Take in what a value cannot do without: its minus, currency or percent sign."""
-    if text[start].isdigit():
-        start -= len(regex.search(r"(?:(?<![\w\-])[-−+])?(?:\p{Sc}[-−]?)?(?:(?<![\w.])\.)?$", text[:start])[0])
-    else:
-        start -= len(regex.search(r"\p{L}*$", text[:start])[0])
-    after = r"(?: ?[%‰\p{Sc}](?!\d)|°)?" if text[end - 1].isdigit() else r"\p{L}*[+#]*"
-    end += len(regex.match(after, text[end:])[0])
-    if text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")":
-        end += 1
-    return start, end
+    """Take in what a value cannot do without: the rest of its word, its minus or its currency."""
+    before = _SIGN_BEFORE if text[start].isdigit() else _WORD_BEFORE
+    after = _SIGN_AFTER if text[end - 1].isdigit() else _WORD_AFTER
+    if found := before.match(text, 0, start):
+        start = found.start()
+    if found := after.match(text, end):
+        end = found.end()
+    unclosed = text.count("(", start, end) > text.count(")", start, end)
+    return start, end + (unclosed and text.startswith(")", end))

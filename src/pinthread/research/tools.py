@@ -15,7 +15,6 @@ from pinthread.research.quotes import Range, sentences
 from pinthread.store.reports import Progress
 from pinthread.store.search import Found, Searcher
 
-
 MAX_SENTENCES = 40
 
 
