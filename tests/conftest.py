@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from pinthread import Library
+
 
 @pytest.fixture(scope="session")
 def shared_data():
@@ -29,3 +31,38 @@ def make_pdf(tmp_path):
         return tmp_path / name
 
     return make
+
+
+@pytest.fixture(autouse=True)
+def _never_the_users_library(tmp_path, monkeypatch):
+    monkeypatch.setenv("PINTHREAD_LIBRARY", str(tmp_path / "default-library"))
+
+
+@pytest.fixture
+def library(tmp_path):
+    with Library(tmp_path / "library") as opened:
+        yield opened
+
+
+@pytest.fixture
+def docs(tmp_path):
+    folder = tmp_path.resolve() / "docs"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def write(docs):
+    """Write a text file below `docs`."""
+
+    def write_file(name, text):
+        (docs / name).parent.mkdir(parents=True, exist_ok=True)
+        (docs / name).write_text(text, encoding="utf-8")
+        return docs / name
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def project():
+    return Path(__file__).resolve().parent.parent

@@ -24,10 +24,10 @@ from training_data import SETS, rows
 from pinthread import Library
 from pinthread.evaluation.scoring import answer_scores
 from pinthread.research import hops, judge
-from pinthread.research.answer import absence_signals
 from pinthread.research.candidates import candidates
 from pinthread.research.chains import explore
 from pinthread.research.context import worth_reading
+from pinthread.research.findings import absence_signals
 from pinthread.research.question import Question
 from pinthread.research.tools import Tools
 

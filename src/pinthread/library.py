@@ -41,7 +41,7 @@ class Library:
     def __init__(self, folder: PathLike | None = None) -> None:
         """Open or create a library; by default `PINTHREAD_LIBRARY`, or one in your data folder."""
         folder = folder or os.environ.get("PINTHREAD_LIBRARY") or user_data_path("pinthread", False)
-        self.folder = Path(folder).expanduser().resolve()
+        self.folder = Path(os.path.realpath(os.path.expanduser(folder)))
         self._vectors: tuple[int, Vectors] | None = None
         self._whole: tuple[int, Scope] | None = None
         with self._errors():
@@ -67,7 +67,7 @@ class Library:
     def remove(self, *paths: PathLike) -> Report:
         """Erase files or folders from the library, with the saved runs that rest on them."""
         with self._errors():
-            return erase.remove(self._database, _absolute(paths))
+            return erase.remove(self._database, self._known(paths))
 
     def status(self) -> Summary:
         """What the library holds, and what it could not read."""
@@ -94,7 +94,7 @@ class Library:
         if not 1 <= limit <= MAX_HITS:
             raise UsageError(f"The limit must be between 1 and {MAX_HITS}, not {limit}.")
         with self._errors():
-            folders = _absolute(within)
+            folders = self._known(within)
             scope = self._added_under(folders) if folders else self._whole_library()
             ranked = self._searcher(scope).search(query, limit, mode)
             return [Hit(score, found.passage.display, found.pin()) for found, score in ranked]
@@ -113,22 +113,18 @@ class Library:
         progress = progress or _quiet
         with self._errors():
             roots, subjects = _absolute(paths), _absolute(about)
-            given = self._cache([*roots, *subjects], progress)
-            subject_scope = self._cache(subjects, _quiet)
-            stale: dict[str, Freshness] = {}
-            while True:
-                scope = given if roots else self._library_with(given, stale)
-                searcher = self._searcher(scope)
-                subject = self._searcher(subject_scope) if subject_scope.copies else None
-                run = research(question, searcher, subject, progress)
-                # An answer must come from the files as they are now. If the search met one that
-                # is not, read it again or leave it out, and start over.
-                met = searcher.stale()
-                if met.keys() <= stale.keys():
-                    break
-                stale |= met
-                self._cache([Path(path) for path in met if met[path] == "changed"], progress)
-                given = self._cache([*roots, *subjects], progress)
+            pointed_at = self._cache(subjects, progress)
+            subject = self._searcher(pointed_at) if subjects else None
+            scope = (
+                self._cache(roots, progress)
+                if roots
+                else self._as_it_is_now(progress, bool(subjects))
+            )
+            if subjects:
+                scope = Scope.of(
+                    [*pointed_at.files, *scope.files], pointed_at.unread + scope.unread
+                )
+            run = research(question, self._searcher(scope), subject, progress)
             runs.save(self._database, run)
             return run.answer
 
@@ -154,20 +150,28 @@ class Library:
         survey = Survey(self._database, roots)
         report = sync(self._database, survey, progress, add=False)
         known = (file for root in roots for file in files.files_under(self._database, root))
-        scope = Scope.of((file for file in known if file.path in survey.present), report.skipped)
-        return scope
+        return Scope.of((file for file in known if file.path in survey.present), report.skipped)
 
-    def _library_with(self, given: Scope, stale: dict[str, Freshness]) -> Scope:
-        if not given.copies and not given.unread and not stale:
-            return self._whole_library()
-        known = [
-            replace(file, problem="it is no longer there")
-            if stale.get(file.path) == "missing"
-            else file
-            for file in files.all_files(self._database)
-            if file.added
+    def _as_it_is_now(self, progress: Progress, may_be_empty: bool) -> Scope:
+        """The whole library, with its edited files read again and its missing ones left out."""
+        if may_be_empty and not self._database.one("SELECT 1 FROM files WHERE added"):
+            return Scope.of([])
+        touched = [
+            file.path for file in self._whole_library().files if not files.is_untouched(file)
         ]
-        return Scope.of([*(f for fs in given.copies.values() for f in fs), *known], given.unread)
+        missing = {path for path in touched if not os.path.isfile(path)}
+        self._cache([Path(path) for path in touched if path not in missing], progress)
+        whole = self._whole_library()
+        if not missing:
+            return whole
+        unread = [
+            *whole.unread,
+            *(Skipped(path, "it is no longer there") for path in sorted(missing)),
+        ]
+        return Scope.of((file for file in whole.files if file.path not in missing), unread)
+
+    def _known(self, paths: Paths) -> list[Path]:
+        return [files.as_known(self._database, path) for path in _listed(paths)]
 
     def _whole_library(self) -> Scope:
         generation = self._database.get("generation")
@@ -217,10 +221,14 @@ class Library:
 
 
 def _absolute(paths: Paths) -> list[Path]:
+    return [files.absolute(path) for path in _listed(paths)]
+
+
+def _listed(paths: Paths) -> list[PathLike]:
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if "" in listed:  # An unset shell variable, which would otherwise mean the current folder.
         raise UsageError("A path is empty.")
-    return [files.absolute(path) for path in listed]
+    return listed
 
 
 def _checked(text: str, what: str) -> str:

@@ -1,13 +1,17 @@
 """One function for each command; its docstring is the help text."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Literal, TypeVar
 
 import typer
 
 from pinthread.cli import render
 from pinthread.cli.options import JsonOption, LibraryOption
 from pinthread.cli.output import print_json, progress_bar
+from pinthread.evidence.plain import Plain
 from pinthread.library import Library
+
+Result = TypeVar("Result", bound=Plain)
 
 # Paths stay strings: as a Path, the empty string of an unset variable would be the current folder.
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders.")]
@@ -29,30 +33,21 @@ def ask(
     """Answer a question, with a quote for every claim."""
     with Library(library) as opened, progress_bar() as progress:
         answer = opened.ask(question, *paths or (), about=about or (), progress=progress)
-    if as_json:
-        print_json(answer.to_dict())
-    else:
-        render.answer(answer)
+    _print(answer, render.answer, as_json)
 
 
 def add(paths: Paths, library: LibraryOption = None, as_json: JsonOption = False) -> None:
     """Add files to the library. Run it again to sync their changes."""
     with Library(library) as opened, progress_bar() as progress:
         report = opened.add(*paths, progress=progress)
-    if as_json:
-        print_json(report.to_dict())
-    else:
-        render.report(report)
+    _print(report, render.report, as_json)
 
 
 def remove(paths: Paths, library: LibraryOption = None, as_json: JsonOption = False) -> None:
     """Erase files from the library, with the saved runs that rest on them."""
     with Library(library) as opened:
         report = opened.remove(*paths)
-    if as_json:
-        print_json(report.to_dict())
-    else:
-        render.report(report)
+    _print(report, render.report, as_json)
 
 
 def search(
@@ -82,10 +77,7 @@ def status(library: LibraryOption = None, as_json: JsonOption = False) -> None:
     """Show what the library holds, and what it could not read."""
     with Library(library) as opened:
         summary = opened.status()
-    if as_json:
-        print_json(summary.to_dict())
-    else:
-        render.summary(summary)
+    _print(summary, render.summary, as_json)
 
 
 def show(
@@ -96,17 +88,18 @@ def show(
     """Show an earlier answer, and the steps that led to it."""
     with Library(library) as opened:
         saved = opened.show(run)
-    if as_json:
-        print_json(saved.to_dict())
-    else:
-        render.run(saved)
+    _print(saved, render.run, as_json)
 
 
 def reembed(library: LibraryOption = None, as_json: JsonOption = False) -> None:
     """Remake the library's vectors, when it was embedded with another model."""
     with Library(library) as opened, progress_bar() as progress:
         summary = opened.reembed(progress)
+    _print(summary, render.summary, as_json)
+
+
+def _print(result: Result, for_people: Callable[[Result], None], as_json: bool) -> None:
     if as_json:
-        print_json(summary.to_dict())
+        print_json(result.to_dict())
     else:
-        render.summary(summary)
+        for_people(result)

@@ -51,8 +51,3 @@ class Run(Plain):
             answer=replace(answer, consulted=kept(answer.consulted), unread=unread),
             steps=tuple(replace(step, found=kept(step.found)) for step in self.steps),
         )
-
-    @property
-    def sources(self) -> set[str]:
-        """Every file that the record names."""
-        return {pin.source for pin in pins_in(self)} | {file.source for file in self.answer.unread}

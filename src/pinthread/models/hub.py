@@ -1,6 +1,7 @@
 """Published checkpoints, downloaded once into the Hugging Face cache."""
 
 import sys
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,7 @@ class Checkpoint:
             return [hf_hub_download(self.name, f, revision=self.revision) for f in self.files]
         except Exception as error:  # The client's errors share no narrower base.
             cause = error.__cause__ or error
-            reason = str(cause).strip().partition("\n")[0] or type(cause).__name__
+            reason = textwrap.shorten(str(cause), 80) or type(cause).__name__
             raise PinthreadError(
                 f"Could not download the model {self.name} ({reason}). "
                 "Check the connection and the free disk space, then try again."

@@ -22,6 +22,9 @@ MULTILINGUAL = Encoder(
     head="score",
     max_tokens=320,
 )
+STRETCH = 2.5
+"""Across languages, an unrelated text scores about -4 where an English one scores -10. Negative
+scores are stretched to match, or every foreign passage would outrank a weak English match."""
 
 
 def relevance(pairs: Sequence[tuple[str, str]]) -> list[float]:
@@ -29,7 +32,10 @@ def relevance(pairs: Sequence[tuple[str, str]]) -> list[float]:
 
     Both models learnt from MS MARCO, one of them in translation, so their scores can share a list.
     """
-    pending = [
-        (ENGLISH if all(map(is_english, pair)) else MULTILINGUAL).submit(pair) for pair in pairs
+    encoders = [ENGLISH if all(map(is_english, pair)) else MULTILINGUAL for pair in pairs]
+    pending = [encoder.submit(pair) for encoder, pair in zip(encoders, pairs, strict=True)]
+    logits = [float(future.result()[0]) for future in pending]
+    return [
+        min(logit, STRETCH * logit) if encoder is MULTILINGUAL and is_english(query) else logit
+        for logit, encoder, (query, _) in zip(logits, encoders, pairs, strict=True)
     ]
-    return [float(future.result()[0]) for future in pending]

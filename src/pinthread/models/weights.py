@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from safetensors import safe_open
@@ -12,7 +12,7 @@ class Weights:
     """Names leave out the `bert.` or `roberta.` that some checkpoints put before them."""
 
     def __init__(self, path: Path) -> None:
-        self._file: Any = safe_open(path, "numpy")
+        self._file = cast(Any, safe_open(path, "numpy"))  # Its methods are untyped.
         stored = self._file.keys()
         self._names = {name.removeprefix("bert.").removeprefix("roberta."): name for name in stored}
         self._words = self._file.get_slice(self._names["embeddings.word_embeddings.weight"])

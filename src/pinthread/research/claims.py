@@ -85,9 +85,9 @@ def quotes_from(question: Question, leads: Sequence[Lead]) -> list[Quote]:
 
 
 def checked(
-    quotes: Sequence[Quote], searcher: Searcher, chained: bool
+    quotes: Sequence[Quote], searcher: Searcher, chain_length: int
 ) -> tuple[tuple[Claim, ...], Graph]:
-    """A claim and a fact for each quote. When `chained`, each fact rests on those before it."""
+    """A claim and a fact for each quote. Within the chain, a fact rests on the one before."""
     claims, facts = [], []
     for number, quote in enumerate(quotes, 1):
         pin = quote.found.pin(*quote.place)
@@ -95,7 +95,7 @@ def checked(
             "supported" if is_at_pin(pin, quote.found.id, searcher) else "unsupported"
         )
         claims.append(Claim(quote.statement, (pin,), verdict))
-        depends_on = (f"fact{number - 1}",) if chained and number > 1 else ()
+        depends_on = (f"fact{number - 1}",) if 1 < number <= chain_length else ()
         facts.append(Fact(f"fact{number}", depends_on, quote.statement, quote.value, pin))
     return tuple(claims), Graph(facts=tuple(facts))
 

@@ -1,5 +1,6 @@
 """A lead: a passage that may be needed for an answer, and the route by which it was reached."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -34,3 +35,8 @@ class Lead:
     def texts(self) -> list[str]:
         """The passages of the chain, as a model reads them."""
         return [lead.found.passage.in_context for lead in self.chain]
+
+
+def passages_of(leads: Iterable[Lead]) -> list[Found]:
+    """Each passage once, at its first route."""
+    return list(dict.fromkeys(lead.found for lead in leads))

@@ -26,6 +26,10 @@ class Name:
     end: int
     terms: Terms
 
+    @property
+    def is_code(self) -> bool:
+        return bool(regex.fullmatch(r"\p{Lu}+-?\d[\w-]*", self.text))
+
 
 @lru_cache(2048)
 def names_in(text: str) -> tuple[Name, ...]:

@@ -1,7 +1,7 @@
 """A question: its names, its weighted words, and what is left of it after a hop."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import regex
@@ -30,6 +30,8 @@ class Question:
     def __init__(self, text: str, searcher: Searcher) -> None:
         self.text = text
         self.names = names_in(text)
+        # A first word alone may be capitalised only for being first.
+        self._sure_names = [name for name in self.names if name.start or len(name.terms) > 1]
         counts = {term: searcher.count(f'"{term}"') for term in dict.fromkeys(bare(text))}
         self.weights = {t: math.log(1 + (searcher.size + 1) / (n + 1)) for t, n in counts.items()}
         self.unknown = [term for term, count in counts.items() if not count]
@@ -42,6 +44,15 @@ class Question:
         polite = regex.match(r"\w+ you ", self.text)  # "Can you tell me when ...?"
         yes_or_no = verb and not polite and (verb.start() == 0 or not asks)
         return bool(yes_or_no or _OFFERS_NAMES.search(self.text, 1))
+
+    @property
+    def asks_for_count(self) -> bool:
+        return bool(regex.search(r"\bhow many (?!dollars|euros|pounds)", self.text, regex.I))
+
+    @property
+    def is_only_names(self) -> bool:
+        """Whether it asks for no particular fact, as in "What is Kestrel?"."""
+        return bool(self.names) and not self.left_after(name.text for name in self.names)
 
     def share(self, terms: Iterable[str]) -> float:
         """How much of the question these terms make up, from 0 to 1."""
@@ -61,9 +72,16 @@ class Question:
         """The largest part of any one name or number in the question that is among `terms`."""
         left = set(terms)
         numbers = [(term,) for term in self.weights if any(map(str.isdigit, term))]
-        # A first word alone may be capitalised only for being first.
-        names = [name.terms for name in self.names if name.start or len(name.terms) > 1]
+        names = [name.terms for name in self._sure_names]
         return max((len(left & set(name)) / len(set(name)) for name in names + numbers), default=0)
+
+    def name_absent_from(self, texts: Sequence[str]) -> Name | None:
+        """A name that no single text has most of. Two halves in two texts are two other names."""
+        for name in self._sure_names:
+            wanted = set(name.terms)
+            if all(len(wanted.intersection(bare(text))) <= len(wanted) / 2 for text in texts):
+                return name
+        return None
 
     def operation_beyond(self, texts: Iterable[str]) -> str | None:
         """A word such as "largest" or "total" that `texts` lack: it is yet to be worked out.
@@ -71,7 +89,14 @@ class Question:
         A few passages from a search can never show that one thing is the largest.
         """
         left = self.left_after(texts)
-        return next((w for w in _OPERATION.findall(self.text) if bare(w)[0] in left), None)
+        return next(
+            (
+                w
+                for w in _OPERATION.findall(self.text[:1].lower() + self.text[1:])
+                if bare(w)[0] in left
+            ),
+            None,
+        )
 
     def echoed_by(self, text: str) -> bool:
         """Whether `text` has one of the question's ordinary words, in any form."""

@@ -1,7 +1,7 @@
 """Take files out of a library so that nothing of them stays in its folder."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pinthread.errors import PinthreadError
@@ -25,28 +25,36 @@ def remove(database: Database, paths: Sequence[Path]) -> Report:
             doomed.update((file.path, file) for file in found)
         hashes = [(files.path_hash(path),) for path in paths]
         database.executemany("INSERT OR IGNORE INTO removed VALUES (?)", hashes)
-        erased_runs = _delete(database, list(doomed.values()))
+        erased_runs = _delete(database, [*doomed.values(), *_leftovers(database, doomed.values())])
     _scrub(database)
     removed = sum(file.content_id is not None for file in doomed.values())
     return Report(removed=removed, erased_runs=erased_runs)
 
 
-def forget_deleted(database: Database, gone: Sequence[File]) -> int:
-    """Erase files that were deleted on disk, and the old text of edited ones.
+def forget_deleted(database: Database, gone: Sequence[File], changed: bool) -> int:
+    """Erase files that were deleted on disk, and drop the old passages of edited ones.
 
-    Returns the number of runs erased. Runs follow a file that was only moved.
+    Runs follow a file that was only moved. They outlive an edit, as a record of what the file
+    said, until the file is removed. Returns the number of runs erased.
     """
     erased_runs = 0
-    if gone or database.one(f"SELECT 1 {_ORPHANS}"):
+    if gone or changed or database.one(f"SELECT 1 {_ORPHANS}"):
         with database.change():
-            paths = {file.path for file in gone}
-            for file in gone:
-                copies = files.copies_of(database, file.content_hash or "")
-                if heir := next((copy for copy in copies if copy.path not in paths), None):
-                    runs.move_source(database, file.path, heir.path)
+            runs.follow_moves(database, {file.path for file in gone})
             erased_runs = _delete(database, gone)
     _scrub(database)
     return erased_runs
+
+
+def _leftovers(database: Database, doomed: Iterable[File]) -> list[File]:
+    """Other names for the same content that are no reason to keep it: cached, or gone from disk."""
+    hashes = {file.content_hash for file in doomed if file.content_hash}
+    return [
+        copy
+        for content_hash in hashes
+        for copy in files.copies_of(database, content_hash)
+        if not copy.added or files.freshness(database, copy.path, content_hash) == "missing"
+    ]
 
 
 def _delete(database: Database, doomed: Sequence[File]) -> int:

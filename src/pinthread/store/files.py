@@ -28,8 +28,17 @@ class File:
 
 def absolute(path: str | os.PathLike[str]) -> Path:
     """One spelling for each file. A link to a file keeps its own name, as it does in a listing."""
-    path = Path(path).expanduser()
-    return path.resolve() if os.path.isdir(path) else path.parent.resolve() / path.name  # noqa: PTH112
+    # Unlike pathlib, `os.path` does not raise at a loop of links, or at a name such as ~$a.docx.
+    path = Path(os.path.expanduser(path))
+    if os.path.isdir(path):
+        return Path(os.path.realpath(path))
+    return Path(os.path.realpath(path.parent), path.name)
+
+
+def as_known(database: Database, path: str | os.PathLike[str]) -> Path:
+    """The path as it is spelt if the library knows it so, since a folder may have become a link."""
+    spelt = Path(os.path.abspath(os.path.expanduser(path)))
+    return spelt if files_under(database, spelt) else absolute(path)
 
 
 def under(path: Path) -> tuple[bytes, bytes, bytes]:
@@ -56,8 +65,16 @@ def _files(rows: Iterable[tuple]) -> list[File]:  # type: ignore[type-arg]
 
 def signature(path: str) -> str:
     """Changes whenever the file does. The ctime betrays tools that restore the mtime."""
-    status = Path(path).stat()
+    status = os.stat(path)
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def is_untouched(file: File) -> bool:
+    """Whether the file was read, and looks just as it did then."""
+    try:
+        return not file.problem and file.signature == signature(file.path)
+    except OSError:
+        return False
 
 
 def content_hash(path: str) -> str:

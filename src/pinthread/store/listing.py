@@ -38,7 +38,7 @@ def list_files(root: Path, removed: Container[bytes], library_folder: Path) -> L
             if entry.is_dir(follow_symlinks=False):
                 if entry.path != str(library_folder):
                     folders.append(entry.path)
-            elif entry.is_symlink() and os.path.isdir(entry.path):  # noqa: PTH112
+            elif entry.is_symlink() and os.path.isdir(entry.path):
                 listing.closed[entry.path] = "a link to a folder is followed only when it is named"
             else:
                 listing.files.append(entry.path)

@@ -6,10 +6,11 @@ from collections.abc import Set
 from dataclasses import replace
 
 from pinthread.errors import PinthreadError
-from pinthread.evidence.pins import map_pins, pins_in
+from pinthread.evidence.pins import Pin, map_pins, pins_in
 from pinthread.evidence.plain import from_plain
 from pinthread.evidence.runs import Run
 from pinthread.store.database import Database
+from pinthread.store.files import copies_of
 
 
 def save(database: Database, run: Run) -> None:
@@ -27,17 +28,33 @@ def load(database: Database, run_id: str | None) -> Run:
     if run_id is None:
         record = database.one("SELECT record FROM runs ORDER BY number DESC LIMIT 1")
     else:
-        record = database.one("SELECT record FROM runs WHERE id = ?", run_id)
+        record = database.one("SELECT record FROM runs WHERE id = ?", ascii(run_id)[1:-1])
     if record is None:
         what = f"no run {run_id}" if run_id else "no saved run"
         raise PinthreadError(f"There is {what} in the library {database.folder}.")
     return from_plain(Run, json.loads(record))
 
 
-def move_source(database: Database, old: str, new: str) -> None:
+def follow_moves(database: Database, gone: Set[str]) -> None:
+    """Point each pin at the file that holds its content now, where that is another file."""
+    quoted = database.execute(
+        """SELECT DISTINCT path, hash FROM run_sources
+           WHERE hash IN (SELECT hash FROM contents)"""
+    ).fetchall()
+    for stored_path, content_hash in quoted:
+        old = os.fsdecode(stored_path)
+        holders = [f.path for f in copies_of(database, content_hash) if f.path not in gone]
+        if holders and old not in holders:
+            _move(database, old, content_hash, holders[0])
+
+
+def _move(database: Database, old: str, content_hash: str, new: str) -> None:
+    def moved(pin: Pin) -> Pin:
+        is_stray = (pin.source, pin.content_hash) == (old, content_hash)
+        return replace(pin, source=new) if is_stray else pin
+
     for run_id in _quoting(database, {old}):
-        run = load(database, run_id)
-        _write(database, map_pins(run, lambda p: replace(p, source=new) if p.source == old else p))
+        _write(database, map_pins(load(database, run_id), moved))
 
 
 def erase_sources(database: Database, sources: Set[str]) -> int:
@@ -65,5 +82,7 @@ def _write(database: Database, run: Run) -> None:
         (run_id, json.dumps(run.to_dict())),
     )
     database.execute("DELETE FROM run_sources WHERE run_id = ?", (run_id,))
-    rows = [(os.fsencode(source), run_id) for source in run.sources]
-    database.executemany("INSERT INTO run_sources VALUES (?, ?)", rows)
+    sources = {(pin.source, pin.content_hash) for pin in pins_in(run)}
+    sources |= {(file.source, "") for file in run.answer.unread}
+    rows = [(os.fsencode(source), content_hash, run_id) for source, content_hash in sources]
+    database.executemany("INSERT INTO run_sources VALUES (?, ?, ?)", rows)

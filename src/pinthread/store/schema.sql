@@ -63,7 +63,8 @@ CREATE TABLE runs (
 -- The files that a run quotes, so that erasing a file reaches the run.
 CREATE TABLE run_sources (
     path   BLOB NOT NULL,
+    hash   TEXT NOT NULL,  -- of the content quoted; empty for a file only named as unread
     run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
-    PRIMARY KEY (path, run_id)
+    PRIMARY KEY (path, hash, run_id)
 ) WITHOUT ROWID;
 CREATE INDEX run_sources_by_run ON run_sources (run_id);

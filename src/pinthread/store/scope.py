@@ -13,6 +13,10 @@ class Scope:
     """For each content, the files in scope that hold it."""
     unread: tuple[Skipped, ...]
 
+    @property
+    def files(self) -> list[File]:
+        return [file for copies in self.copies.values() for file in copies]
+
     @classmethod
     def of(cls, files: Iterable[File], unread: Iterable[Skipped] = ()) -> "Scope":
         copies: dict[int, list[File]] = {}

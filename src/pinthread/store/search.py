@@ -1,6 +1,7 @@
 """Find passages within a scope: by keyword, by meaning, or by both and a reranker."""
 
-from collections import Counter
+import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -54,21 +55,20 @@ class Searcher:
     def search(self, query: str, limit: int, mode: Mode) -> list[tuple[Found, float]]:
         """Passages with their scores, best first."""
         if mode != "hybrid":
-            scores = (self.keyword if mode == "keyword" else self.vector)(query, limit)
-            return [(found, scores[found.id]) for found in self.fetch(scores)]
+            by_id = (self.keyword if mode == "keyword" else self.vector)(query, limit)
+            return [(found, by_id[found.id]) for found in self.fetch(by_id)]
+        query = unicodedata.normalize("NFKC", query)  # Models do not know full-width letters.
         shortlist = self.shortlist(query, max(limit, SHORTLIST))
-        literal = phrase(query)[1:-1]
-        logits = relevance([(query, found.passage.in_context) for found in shortlist])
-        ranked = []
-        for found, logit in zip(shortlist, logits, strict=True):
-            has_query = f" {literal} " in f" {' '.join(terms(found.passage.in_context))} "
-            has_code = set(codes(query)) & set(codes(found.passage.in_context))
-            ranked.append((found, logit + LITERAL_BONUS * bool(has_query or has_code)))
-        return sorted(ranked, key=lambda pair: -pair[1])[:limit]
+        texts = [found.passage.in_context for found in shortlist]
+        logits = relevance([(query, text) for text in texts])
+        scores = [
+            x + LITERAL_BONUS * _quotes(text, query) for x, text in zip(logits, texts, strict=True)
+        ]
+        return sorted(zip(shortlist, scores, strict=True), key=lambda pair: -pair[1])[:limit]
 
     def shortlist(self, query: str, limit: int) -> list[Found]:
         """Keyword and vector hits, fused by rank."""
-        fused: dict[int, float] = Counter()  # type: ignore[assignment]
+        fused: dict[int, float] = defaultdict(float)
         for ranking in (self.keyword(query, 2 * limit), self.vector(query, 2 * limit)):
             for rank, passage_id in enumerate(ranking):
                 fused[passage_id] += 1 / (FUSION_OFFSET + rank)
@@ -111,10 +111,6 @@ class Searcher:
                 found.append(Found(passage_id, loaded[1], *self._best_copy(loaded[0])))
         return found
 
-    def stale(self) -> dict[str, Freshness]:
-        """The sources met so far that are no longer as they were read."""
-        return {path: state for path, _, state in self._copies.values() if state != "current"}
-
     def _best_copy(self, content_id: int) -> tuple[str, str, Freshness]:
         """The first file that still has this content, or else the last that had it."""
         if content_id not in self._copies:
@@ -142,6 +138,13 @@ class Searcher:
     def _vectors(self) -> tuple[Vectors, np.ndarray]:
         vectors = self._load_vectors()
         return vectors, np.isin(vectors.content_ids, list(self.scope.copies))
+
+
+def _quotes(text: str, query: str) -> bool:
+    """Whether `text` has all of the query word for word, or one of its codes."""
+    wanted, found = terms(query), terms(text)
+    same_code = {*codes(query), *wanted} & {*codes(text)} or {*codes(query)} & {*found}
+    return bool(same_code) or f" {' '.join(wanted)} " in f" {' '.join(found)} "
 
 
 def phrase(text: str) -> str:

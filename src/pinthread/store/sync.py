@@ -68,7 +68,9 @@ def sync(database: Database, survey: Survey, progress: Progress, *, add: bool) -
     """
     ingest.check_embedding(database)
     known = survey.known
-    stale = [path for path in survey.present if not _is_untouched(known.get(path))]
+    stale = [
+        path for path in survey.present if not (path in known and files.is_untouched(known[path]))
+    ]
     _announce(database, survey, add)
 
     added = updated = 0
@@ -80,10 +82,13 @@ def sync(database: Database, survey: Survey, progress: Progress, *, add: bool) -
         progress(done, len(stale), f"{name} ({reading.count} passages)")
         if reading.finished:
             done += 1
-            _write(database, reading)
+            old = known.get(reading.path)
+            # A file that fails just as before changes nothing, so searchers keep their caches.
+            if not (reading.problem and old and old.problem == reading.problem):
+                _write(database, reading)
             if reading.problem:
                 skipped[reading.path] = reading.problem
-            elif (old := known.get(reading.path)) and old.content_hash != reading.content_hash:
+            elif old and old.content_hash != reading.content_hash:
                 changed.add(reading.path)
 
     read = [path for path in survey.present if path not in skipped]
@@ -95,7 +100,7 @@ def sync(database: Database, survey: Survey, progress: Progress, *, add: bool) -
             updated += path in changed
     # Deletions come last, so that a moved file finds its content still here.
     gone = [known[path] for path in survey.gone if add or not known[path].added]
-    erased_runs = erase.forget_deleted(database, gone)
+    erased_runs = erase.forget_deleted(database, gone, bool(changed))
     return Report(
         added=added,
         updated=updated,
@@ -104,15 +109,6 @@ def sync(database: Database, survey: Survey, progress: Progress, *, add: bool) -
         skipped=tuple(Skipped(*item) for item in sorted(skipped.items())),
         erased_runs=erased_runs,
     )
-
-
-def _is_untouched(file: File | None) -> bool:
-    if file is None or file.problem:
-        return False
-    try:
-        return file.signature == files.signature(file.path)
-    except OSError:
-        return False
 
 
 def _announce(database: Database, survey: Survey, add: bool) -> None:
