@@ -84,7 +84,12 @@ def point_at_answer(question: str, context: str) -> Span:
     allowed = (in_context[:, None] & in_context[None, :]).triu().tril(MAX_ANSWER_TOKENS)
     first, last = divmod(int(scores.masked_fill(~allowed, -torch.inf).argmax()), len(scores))
     start, end = tokens.token_to_chars(first).start, tokens.token_to_chars(last).end
-    return Span(context[start:end], float(scores[first, last] - scores[0, 0]))
+    text = context[start:end].rstrip(",;:")
+    is_abbreviation = "." in text[-4:-1] and not text[-2].isdigit()
+    return Span(
+        text if is_abbreviation else text.removesuffix("."),
+        float(scores[first, last] - scores[0, 0]),
+    )
 
 
 def _spellable(text: str) -> str:

@@ -56,7 +56,8 @@ def doubt_about(
         return Doubt("Another quote fits the question as well, and says something else.", [rival])
     if revision := _revision(question, best, quotes[-1]):
         return revision
-    if best.place is None or 1 - question.share(question.left_after(said)) < LEAST_COVERAGE:
+    coverage = 1 - question.share(question.left_after(said))
+    if best.place is None or coverage < LEAST_COVERAGE or not best.signals["coverage"]:
         return Doubt("The quotes do not say this in so many words.")
     if not best.confirmed or best.probability < RELIABLE:
         return Doubt("This is the likeliest reading of the quotes, but it could not be confirmed.")
@@ -71,11 +72,15 @@ def _rival(
     asked = {*question.weights, *(term for q in quotes[:-1] for term in bare(q.value or ""))}
     ties = asked.intersection(bare(own.in_context))
     own_ties = asked.intersection(bare(own.statement))
+    bridge = bare(quotes[-2].value or "") if len(quotes) > 1 else ()
     for found in passages_of(leads):
+        if not set(bridge).issubset(bare(found.passage.in_context)):
+            continue
         for place in sentences(found.passage):
             other = Quote(found, place)
             if (
                 own_ties
+                and all((found, place) != (quote.found, quote.place) for quote in quotes)
                 and own_ties.issubset(bare(other.statement))
                 and ties.issubset(bare(other.in_context))
                 and not places_of(best.text, other.statement)
