@@ -18,7 +18,8 @@ _OFFERS_NAMES = regex.compile(r"\p{Lu}[^?]* or (?:the )?[\"“]?[\p{Lu}\d]")
 _OPERATION = regex.compile(
     r"\b(?:[a-z]{3,}(?<!inter|requ|sugg|cont|prot|harv|inv|dig|for|arr|hon|w)est|best|worst|newest"
     r"|lowest|fewest|slowest|most|least|more|less|fewer|maximum|minimum|total|sum|combined"
-    r"|altogether|average|(?:mean|last)(?! ?\?)|median|difference|all|each|not|never|except|without)\b"
+    r"|altogether|average|(?:mean|last)(?! ?\?)|median|difference|all|each"
+    r"|not|never|except|without)\b"
 )
 ECHO_LETTERS = 5
 """Stems that agree this far count as one word: "director" and "directed"."""
