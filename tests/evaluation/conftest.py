@@ -7,7 +7,7 @@ from pinthread.evaluation import corpus
 
 @pytest.fixture(autouse=True)
 def pooled_corpora_stay_out_of_the_real_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(corpus, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(corpus, "cache_folder", lambda: tmp_path / "cache")
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ def test_a_vector_does_not_depend_on_its_neighbours():
     "text",
     [
         "SKU-4563",
-        "Gretchen Carlson",
+        "Bhumibol Adulyadej",
         "variance cost",
         "How much did the café au lait cost?",
         "Mañana puedo morir is a film.",

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pinthread.readers import read
 from pinthread.readers.splitting import PASSAGE_CHARS, spans
 
 PROSE = (
@@ -74,3 +75,16 @@ def test_splitting_loses_only_white_space(piece, repeats):
     parts = [text[start:end] for start, end in spans(text)]
     assert "".join("".join(parts).split()) == "".join(text.split())
     assert all(0 < len(part) <= PASSAGE_CHARS for part in parts)
+
+
+@pytest.mark.parametrize(
+    ("first_line", "title"),
+    [("Minutes, 14 May", "Minutes, 14 May"), ("We met.", None), ("Date: 14 May", None)],
+)
+def test_a_short_first_line_is_the_title_and_stays_in_the_text(tmp_path, first_line, title):
+    path = tmp_path / "minutes.txt"
+    path.write_text(f"{first_line}\n\nThe launch was postponed.")
+
+    [passage] = read(path)
+
+    assert (passage.title, passage.text) == (title, f"{first_line}\nThe launch was postponed.")

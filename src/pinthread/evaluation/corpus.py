@@ -7,11 +7,10 @@ from collections.abc import Container, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from pinthread.errors import PinthreadError
 from pinthread.evaluation.formats import Paragraph
 from pinthread.library import Library
+from pinthread.models.hub import cache_folder
 from pinthread.store import files
 from pinthread.store.database import Database
 from pinthread.store.listing import list_files
@@ -25,7 +24,7 @@ def pooled(paragraphs: Iterable[Paragraph]) -> Path:
     """
     rows = sorted(json.dumps({"id": p.id, "title": p.title, "text": p.text}) for p in paragraphs)
     data = "".join(f"{row}\n" for row in rows).encode()
-    folder = user_cache_path("pinthread") / "corpora"
+    folder = cache_folder() / "corpora"
     path = folder / f"{hashlib.sha256(data).hexdigest()[:16]}.jsonl"
     try:
         if not path.exists():

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from platformdirs import user_cache_path
 from tokenizers import Tokenizer
 
 from pinthread.errors import PinthreadError
-from pinthread.models.hub import Checkpoint
+from pinthread.models.hub import Checkpoint, cache_folder
 from pinthread.models.weights import Weights
 
 if TYPE_CHECKING:
@@ -85,7 +84,7 @@ class Encoder:
 
     def _graph_file(self, folder: Path, weights: Weights) -> Path:
         """Convert the checkpoint once, and keep the result for later processes."""
-        graphs = Path(os.environ.get("PINTHREAD_CACHE") or user_cache_path("pinthread", False))
+        graphs = cache_folder()
         path = graphs / f"{self.identity.replace('/', '--')}.onnx"
         if path.exists():
             return path

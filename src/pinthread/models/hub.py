@@ -1,11 +1,19 @@
 """Published checkpoints, downloaded once into the Hugging Face cache."""
 
+import os
 import sys
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from pinthread.errors import PinthreadError
+
+
+def cache_folder() -> Path:
+    """For files that belong to no library and can be made again."""
+    return Path(os.environ.get("PINTHREAD_CACHE") or user_cache_path("pinthread", False))
 
 
 @dataclass(frozen=True, slots=True)

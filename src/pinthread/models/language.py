@@ -6,15 +6,20 @@ import regex
 MIN_SCORE = 500
 """CLD2 scores real text near 1,000. Far below that it is guessing, as at two words of jargon."""
 
-# One English sentence about a foreign title has more foreign letters than English ones.
+# A short English sentence about a foreign title has more foreign letters than English ones.
 _ENGLISH_GRAMMAR = regex.compile(r"\b(?:(?:is|was) an? |the |(?:Who|What|Which|Where|When) )")
-_ONE_LATIN_SENTENCE = regex.compile(r"[\p{Latin}\P{L}]{1,160}")
+SENTENCE_CHARACTERS = 160
+_OTHER_SCRIPT = regex.compile(r"[^\p{Latin}\P{L}]")
+_FULL_NAME = regex.compile(r"\p{Lu}[\p{L}.'-]*+(?::? \p{Lu}[\p{L}.'-]*+){1,5}")
 
 
 def is_english(text: str) -> bool:
-    """Whether at least half is English. True also for a part number or a row of figures."""
-    if _ONE_LATIN_SENTENCE.fullmatch(text) and _ENGLISH_GRAMMAR.search(text):
-        return True
+    """Whether at least half is English. True also for a name, a code or a row of figures."""
+    text = " ".join(text.split())
+    if text.isascii() or not _OTHER_SCRIPT.search(text):
+        in_each_sentence = len(_ENGLISH_GRAMMAR.findall(text)) * SENTENCE_CHARACTERS >= len(text)
+        if in_each_sentence or _FULL_NAME.fullmatch(text):
+            return True
     if not text.isprintable():  # The detector rejects control and unassigned characters.
         text = "".join(character if character.isprintable() else " " for character in text)
     # Names look like any language, so English gets the benefit of the doubt. In a few ordinary

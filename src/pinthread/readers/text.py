@@ -17,6 +17,7 @@ from pinthread.readers.wrapping import (
 )
 
 _RULE = re.compile(r"([-=~^*#_+])\1{2,}+")
+_TITLE = re.compile(r".{0,79}[\w)]")
 # Editors wrap at about 60 to 120 columns, which is half as many Chinese characters.
 _WRAP_COLUMNS = range(40, 161)
 
@@ -25,8 +26,16 @@ def read(path: Path) -> Iterator[Passage]:
     blocks = _blocks(read_text(path))
     first = next(blocks, None)
     if first is not None:
-        title = first.text if isinstance(first, Heading) else None
-        yield from to_passages(chain([first], blocks), title)
+        yield from to_passages(chain([first], blocks), _title(first))
+
+
+def _title(first: Block) -> str | None:
+    """A first line that is underlined, or that is short, stands alone and is no sentence."""
+    if isinstance(first, Heading):
+        return first.text
+    if isinstance(first, Paragraph) and _TITLE.fullmatch(first.text):
+        return None if has_label(first.text) or starts_item(first.text) else first.text
+    return None
 
 
 def _blocks(text: str) -> Iterator[Block]:
