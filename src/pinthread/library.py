@@ -206,7 +206,7 @@ class Library:
         check_embedding(self._database)
         generation = self._database.get("generation")
         if self._vectors is None or self._vectors[0] != generation:
-            self._vectors = generation, Vectors.load(self._database)
+            self._vectors = generation, Vectors(self._database)
         return self._vectors[1]
 
     @contextmanager

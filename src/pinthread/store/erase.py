@@ -67,13 +67,16 @@ def _delete(database: Database, doomed: Sequence[File]) -> int:
 
 
 def _scrub(database: Database) -> None:
-    """Rewrite the three places where SQLite keeps deleted text.
+    """Rewrite the vector index, and the three places where SQLite keeps deleted text.
 
     The flag outlives a kill, so the next `add` or `remove` finishes the job.
     """
     if not database.get("scrub_due"):
         return
+    from pinthread.store.index_files import erase_removed
+
     generation = database.get("generation")
+    erase_removed(database)
     with database.transaction():
         database.execute("INSERT INTO keywords (keywords) VALUES ('rebuild')")  # FTS5 segments
     database.execute("VACUUM")  # the slack in pages

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pinthread.evidence.passages import Passage, Word
-from pinthread.models.embed import Space, unit
+from pinthread.models.embed import DIMENSIONS, Space, unit
 from pinthread.store.database import Database
 from pinthread.store.terms import characters, codes, terms
 
@@ -73,3 +73,21 @@ def load(database: Database, passage_id: int) -> tuple[int, Passage] | None:
     )
     headers = tuple(json.loads(headers or "[]"))
     return content_id, Passage(text, title, section, record, page, cells, via, headers, words)
+
+
+def load_vectors(
+    database: Database, space: Space, after: int, limit: int = -1
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ids above `after` in order, and their vectors as float32."""
+    cursor = database.execute(
+        "SELECT passage_id, vector FROM vectors"
+        " WHERE space = ? AND passage_id > ? ORDER BY 1 LIMIT ?",
+        (space, after, limit),
+    )
+    ids: list[int] = []
+    packed = bytearray()
+    for passage_id, vector in cursor:
+        ids.append(passage_id)
+        packed += vector
+    vectors = np.frombuffer(packed, VECTOR_TYPE).reshape(-1, DIMENSIONS)
+    return np.array(ids, np.int64), vectors.astype(np.float32)

@@ -7,7 +7,7 @@ from pathlib import Path
 from pinthread.errors import PinthreadError
 from pinthread.evidence.answers import Skipped
 from pinthread.models import embed
-from pinthread.store import erase, files, ingest, passages
+from pinthread.store import erase, files, index_files, ingest, passages
 from pinthread.store.database import Database
 from pinthread.store.files import File
 from pinthread.store.listing import list_files
@@ -101,6 +101,9 @@ def sync(database: Database, survey: Survey, progress: Progress, *, add: bool) -
     # Deletions come last, so that a moved file finds its content still here.
     gone = [known[path] for path in survey.gone if add or not known[path].added]
     erased_runs = erase.forget_deleted(database, gone, bool(changed))
+    if not skipped.keys() >= set(stale):
+        progress(0, 0, "Indexing")
+        index_files.update(database)
     return Report(
         added=added,
         updated=updated,

@@ -1,51 +1,71 @@
-"""Exact nearest neighbours among a library's vectors."""
+"""Nearest neighbours among a library's vectors: exact, or through the index of a large one."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pinthread.models.embed import DIMENSIONS, Space, embed_query
+from pinthread.models.embed import Space, embed_query
 from pinthread.store.database import Database
-from pinthread.store.passages import VECTOR_TYPE
+from pinthread.store.index_files import open_index
+from pinthread.store.passages import load_vectors
 
-BATCH_ROWS = 4096
+if TYPE_CHECKING:
+    from pinthread.index import Index
+
+EFFORT = 256
+"""Generous, since embedding the query costs far more than the widest search."""
 
 
 @dataclass(frozen=True, slots=True)
+class _SpaceVectors:
+    index: "Index | None"
+    last_indexed: int
+    tail_ids: np.ndarray
+    tail: np.ndarray
+    """The vectors that the index lacks; all of them when there is none."""
+
+    def nearest(self, query: np.ndarray, allowed: np.ndarray, limit: int) -> dict[int, float]:
+        # `einsum` stays on this thread. BLAS would leave threads spinning on the cores that the
+        # reranker needs next.
+        rows = np.flatnonzero(np.isin(self.tail_ids, allowed))
+        cosines = np.einsum("ij,j->i", self.tail, query)[rows]
+        best = np.argpartition(-cosines, limit)[:limit] if limit < len(rows) else slice(None)
+        found = dict(zip(self.tail_ids[rows[best]].tolist(), cosines[best].tolist(), strict=True))
+        if self.index is not None:
+            indexed = allowed[allowed <= self.last_indexed]
+            only = None if len(indexed) == len(self.index) else indexed
+            ids, squares = self.index.search(query, limit, max(EFFORT, 4 * limit), allowed=only)
+            found |= zip(ids[0].tolist(), (1 - squares[0] / 2).tolist(), strict=True)
+        return found
+
+
 class Vectors:
-    """Every vector in memory. All arrays have one row for each passage, in order of id."""
+    """One state of the library. The three arrays have an entry for each passage."""
 
-    passage_ids: np.ndarray
-    content_ids: np.ndarray
-    spaces: np.ndarray
-    matrix: np.ndarray
-
-    @classmethod
-    def load(cls, database: Database) -> "Vectors":
-        cursor = database.execute(
-            """SELECT passage_id, content_id, space, vector
-               FROM vectors JOIN passages ON passages.id = passage_id ORDER BY passage_id"""
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        rows = database.execute(
+            """SELECT passage_id, content_id, space
+               FROM vectors JOIN passages ON passages.id = passage_id"""
         )
-        keys = [np.empty((0, 3), np.int64)]
-        blocks = [np.empty((0, DIMENSIONS), VECTOR_TYPE)]
-        while rows := cursor.fetchmany(BATCH_ROWS):
-            keys.append(np.array([row[:3] for row in rows], np.int64))
-            packed = b"".join(row[3] for row in rows)
-            blocks.append(np.frombuffer(packed, VECTOR_TYPE).reshape(-1, DIMENSIONS))
-        passage_ids, content_ids, spaces = np.concatenate(keys).T
-        return cls(passage_ids, content_ids, spaces, np.concatenate(blocks, dtype=np.float32))
+        self.passage_ids, self.content_ids, self.spaces = np.fromiter(rows, (np.int64, 3)).T
+        self._loaded: dict[Space, _SpaceVectors] = {}
 
     def nearest(self, query: str, allowed: np.ndarray, limit: int) -> dict[int, float]:
-        """Cosines by passage id, best first, among the rows where `allowed` is true."""
-        cosines = np.full(len(allowed), -np.inf, np.float32)
+        """Cosines by passage id, best first, among the passages where `allowed` is true."""
+        found: dict[int, float] = {}
         for space in Space:
             # A space with nothing in scope costs nothing: its model is not even downloaded.
-            if (rows := allowed & (self.spaces == space)).any():
-                # `einsum` stays on this thread. BLAS would leave threads spinning on the cores
-                # that the reranker needs next.
-                products = np.einsum("ij,j->i", self.matrix, embed_query(query, space))
-                cosines[rows] = products[rows]
-        limit = min(limit, int(allowed.sum()))
-        best = np.argpartition(-cosines, limit - 1)[:limit] if limit else np.empty(0, int)
-        best = best[np.lexsort((best, -cosines[best]))]
-        return dict(zip(self.passage_ids[best].tolist(), cosines[best].tolist(), strict=True))
+            if len(ids := self.passage_ids[allowed & (self.spaces == space)]):
+                found |= self._of(space).nearest(embed_query(query, space), ids, limit)
+        return dict(sorted(found.items(), key=lambda hit: (-hit[1], hit[0]))[:limit])
+
+    def _of(self, space: Space) -> _SpaceVectors:
+        if space not in self._loaded:
+            index = open_index(self._database, space, self.passage_ids[self.spaces == space])
+            last = int(index.ids.max(initial=0)) if index else 0
+            self._loaded[space] = _SpaceVectors(
+                index, last, *load_vectors(self._database, space, last)
+            )
+        return self._loaded[space]
