@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Column
 
 from pinthread.store.reports import Progress
+from pinthread.terminal import STDERR
 
 # Markup is off, so that "[red]" in a user's file stays text.
 console = Console(markup=False, emoji=False, highlight=False)
@@ -29,17 +30,16 @@ def print_json(value: object) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar that leaves no trace, and draws nothing when standard error is not a terminal."""
-    errors = Console(stderr=True)
     bar = progress.Progress(
         progress.SpinnerColumn(),
         progress.BarColumn(20),
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
         progress.TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True)),
-        console=errors,
+        console=STDERR,
         transient=True,
         redirect_stdout=False,
-        disable=not errors.is_terminal,
+        disable=not STDERR.is_terminal,
     )
     with bar:
         task = bar.add_task("Starting", total=None)

@@ -1,14 +1,10 @@
 """Published checkpoints, downloaded once into the Hugging Face cache."""
 
 import os
-import sys
-import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_cache_path
-
-from pinthread.errors import PinthreadError
 
 
 def cache_folder() -> Path:
@@ -32,19 +28,7 @@ class Checkpoint:
         found = [try_to_load_from_cache(self.name, f, revision=self.revision) for f in self.files]
         paths = [path for path in found if isinstance(path, str)]
         if len(paths) < len(self.files):
-            paths = self._download()
+            from pinthread.models.download import download
+
+            paths = download(self.name, self.revision, self.files, self.megabytes)
         return Path(paths[0]).parent
-
-    def _download(self) -> list[str]:
-        from huggingface_hub import hf_hub_download
-
-        print(f"Downloading {self.name} ({self.megabytes} MB, once)", file=sys.stderr)
-        try:
-            return [hf_hub_download(self.name, f, revision=self.revision) for f in self.files]
-        except Exception as error:  # The client's errors share no narrower base.
-            cause = error.__cause__ or error
-            reason = textwrap.shorten(str(cause), 80) or type(cause).__name__
-            raise PinthreadError(
-                f"Could not download the model {self.name} ({reason}). "
-                "Check the connection and the free disk space, then try again."
-            ) from error

@@ -59,8 +59,8 @@ def write_answer(question: str, context: str) -> Written:
         output = model.generate(
             torch.tensor([ids + ending.input_ids]),
             max_new_tokens=MAX_ANSWER_TOKENS,
-            # The refusal's first token also begins words such as "unleaded".
-            begin_suppress_tokens=None if refusal in ids else [refusal],
+            # This also rules out an answer such as "unleaded", which is left to the pointer.
+            begin_suppress_tokens=[refusal],
             output_logits=True,
             output_scores=True,
             return_dict_in_generate=True,
