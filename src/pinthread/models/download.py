@@ -30,8 +30,10 @@ def download(name: str, revision: str, files: Sequence[str], megabytes: int) -> 
         def update(self, n: float | None = 1) -> None:
             bar.update(self.task, total=self.total, advance=n)
 
-        def update_transfer(self, n: float | None = 1) -> None:
-            """Having this method stops the client drawing a second bar, of bytes on the wire."""
+        def update_transfer(self, *_: Any, **__: Any) -> None:
+            """With these two methods, the client draws no second bar of bytes on the wire."""
+
+        set_transfer_postfix_str = update_transfer
 
         def close(self) -> None:
             bar.update(self.task, visible=False)
