@@ -107,24 +107,25 @@ class Library:
         `about` names the files that the question points at ("this contract"). Files that are given
         here are cached, but join the library only when they are added.
         """
-        from pinthread.research.answer import research
+        from pinthread.research.answer import research, unreadable
 
         question = _checked(question, "question")
         progress = progress or _quiet
         with self._errors():
             roots, subjects = _absolute(paths), _absolute(about)
             pointed_at = self._cache(subjects, progress)
-            subject = self._searcher(pointed_at) if subjects else None
-            scope = (
-                self._cache(roots, progress)
-                if roots
-                else self._as_it_is_now(progress, bool(subjects))
-            )
+            if roots:
+                scope = self._cache(roots, progress)
+            else:
+                scope = self._as_it_is_now(progress, may_be_empty=bool(subjects))
             if subjects:
-                scope = Scope.of(
-                    [*pointed_at.files, *scope.files], pointed_at.unread + scope.unread
-                )
-            run = research(question, self._searcher(scope), subject, progress)
+                scope = pointed_at.joined(scope)
+            needed = pointed_at if subjects else scope
+            if needed.unread and not needed.copies:
+                run = unreadable(question, scope.unread)
+            else:
+                subject = self._searcher(pointed_at) if subjects else None
+                run = research(question, self._searcher(scope), subject, progress)
             runs.save(self._database, run)
             return run.answer
 

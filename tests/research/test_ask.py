@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from pinthread import Library, PinthreadError
+from pinthread import Library
 from pinthread.models.read import Span, Written
 from pinthread.research import tools
 
@@ -120,8 +120,9 @@ def test_halves_of_two_names_are_not_a_third(library, write):
 def test_an_unreadable_subject_is_not_answered_from_another_file(library, write):
     library.add(write("lease.txt", "The notice period in this contract is 60 days."))
 
-    with pytest.raises(PinthreadError, match=r"scan\.pdf"):
-        library.ask("What is the notice period in this contract?", about=write("scan.pdf", "?"))
+    answer = library.ask("What is the notice period in this contract?", about=write("a.pdf", "?"))
+
+    assert (answer.status, answer.answer, len(answer.unread)) == ("partial", None, 1)
 
 
 def test_an_answer_that_is_not_in_the_source_is_never_given(everyday, monkeypatch):
@@ -175,8 +176,8 @@ def test_an_answer_comes_from_the_files_as_they_are_now(library, docs, write):
 
 def test_unread_files_are_named_and_never_pass_for_silence(library, docs, write):
     broken = write("broken.pdf", "not a PDF")
-    with pytest.raises(PinthreadError, match=r"No file could be read.*broken\.pdf"):
-        library.ask("When did the bridge open?", docs)
+    alone = library.ask("When did the bridge open?", docs)
+    assert (alone.status, alone.answer, alone.unread[0].source) == ("partial", None, str(broken))
 
     write("a.txt", "The bridge opened in 1932.")
     assert [f.source for f in library.ask("When did the bridge open?", docs).unread] == [

@@ -98,7 +98,8 @@ def _headline(result: Answer) -> Text:
     if result.status == "not_found":
         return Text("Not in your files.", "bold red")
     if result.answer is None:
-        return Text("No short answer, but these quotes may help.", "bold yellow")
+        quotes = ", but these quotes may help" if result.claims else ""
+        return Text(f"No answer{quotes}.", "bold yellow")
     if result.status == "answered":
         return Text(printable(result.answer), "bold green")
     label = "sources disagree" if result.status == "conflicting" else "unconfirmed"

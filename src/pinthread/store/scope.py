@@ -17,6 +17,9 @@ class Scope:
     def files(self) -> list[File]:
         return [file for copies in self.copies.values() for file in copies]
 
+    def joined(self, other: "Scope") -> "Scope":
+        return Scope.of([*self.files, *other.files], self.unread + other.unread)
+
     @classmethod
     def of(cls, files: Iterable[File], unread: Iterable[Skipped] = ()) -> "Scope":
         copies: dict[int, list[File]] = {}
