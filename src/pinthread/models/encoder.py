@@ -35,14 +35,32 @@ def _cores() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(usable, thread_name_prefix="encoder")
 
 
+_tokenizing = threading.Lock()
+
+
+@cache
+def _tokenizer(checkpoint: Checkpoint) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(checkpoint.folder() / "tokenizer.json"))
+    tokenizer.no_padding()
+    return tokenizer
+
+
 class Encoder:
     """A checkpoint with one of `bert_graph`'s heads. Costs nothing until it is used."""
 
-    def __init__(self, checkpoint: Checkpoint, head: "Head", max_tokens: int) -> None:
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        head: "Head",
+        max_tokens: int,
+        vocabulary: Checkpoint | None = None,
+    ) -> None:
+        """`vocabulary` names another checkpoint with the same tokenizer, which is then shared."""
+        self.vocabulary = vocabulary or checkpoint
         self.checkpoint = checkpoint
         self.head = head
         self.max_tokens = max_tokens
-        self._loaded: tuple[Tokenizer, Weights, InferenceSession] | None = None
+        self._loaded: tuple[Weights, InferenceSession] | None = None
         self._loading = threading.Lock()
 
     @property
@@ -57,15 +75,18 @@ class Encoder:
 
     def submit(self, text: Text) -> Future[np.ndarray]:
         """Start on one text in the background."""
-        tokenizer, weights, session = self._load()
-        tokens = tokenizer.encode(text) if isinstance(text, str) else tokenizer.encode(*text)
+        weights, session = self._load()
+        with _tokenizing:
+            tokenizer = _tokenizer(self.vocabulary)
+            tokenizer.enable_truncation(self.max_tokens)
+            tokens = tokenizer.encode(text) if isinstance(text, str) else tokenizer.encode(*text)
         inputs = {
             "words": weights.word_vectors(tokens.ids)[np.newaxis],
             "segments": np.array([tokens.type_ids], dtype=np.int64),
         }
         return _cores().submit(lambda: np.asarray(session.run(None, inputs)[0]))
 
-    def _load(self) -> "tuple[Tokenizer, Weights, InferenceSession]":
+    def _load(self) -> "tuple[Weights, InferenceSession]":
         with self._loading:
             if self._loaded is None:
                 import onnxruntime
@@ -76,10 +97,7 @@ class Encoder:
                 options.intra_op_num_threads = 1
                 graph = str(self._graph_file(folder, weights))
                 session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-                tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-                tokenizer.no_padding()
-                tokenizer.enable_truncation(self.max_tokens)
-                self._loaded = tokenizer, weights, session
+                self._loaded = weights, session
             return self._loaded
 
     def _graph_file(self, folder: Path, weights: Weights) -> Path:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pinthread.models.embed import ENCODERS, Space
 from pinthread.models.encoder import Encoder
 from pinthread.models.hub import Checkpoint
 from pinthread.models.language import is_english
@@ -21,6 +22,7 @@ MULTILINGUAL = Encoder(
     ),
     head="score",
     max_tokens=320,
+    vocabulary=ENCODERS[Space.MULTILINGUAL].checkpoint,  # A second copy would take 270 MB.
 )
 STRETCH = 2.5
 """Across languages, an unrelated text scores about -4 where an English one scores -10. Negative
