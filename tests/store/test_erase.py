@@ -122,6 +122,27 @@ def test_removing_one_copy_keeps_the_other(library, write):
     assert [hit.pin.source for hit in library.search("vault")] == [str(second)]
 
 
+def test_removing_a_copy_keeps_one_on_an_unplugged_drive(library, docs, write):
+    local, remote = write("a.txt", SECRET), write("drive/b.txt", SECRET)
+    library.add(local, remote)
+    remote.parent.rename(docs / "unplugged")
+
+    library.remove(local)
+
+    assert [hit.pin.source for hit in library.search("vault")] == [str(remote)]
+
+
+def test_removal_reaches_an_added_name_that_was_moved_away(library, docs, write):
+    first = write("a.txt", SECRET)
+    library.add(first)
+    moved = first.rename(docs / "b.txt")
+    library.add(moved)
+
+    library.remove(moved)
+
+    assert traces(library) == []
+
+
 def test_a_mistyped_path_removes_nothing(library, docs, secret):
     with pytest.raises(PinthreadError, match="not in the library"):
         library.remove(secret, docs / "oth")

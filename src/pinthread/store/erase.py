@@ -53,8 +53,16 @@ def _leftovers(database: Database, doomed: Iterable[File]) -> list[File]:
         copy
         for content_hash in hashes
         for copy in files.copies_of(database, content_hash)
-        if not copy.added or files.freshness(database, copy.path, content_hash) == "missing"
+        if not copy.added or _was_deleted(Path(copy.path))
     ]
+
+
+def _was_deleted(path: Path) -> bool:
+    """Its folder lists other things but not it. An empty or absent one may be unplugged."""
+    try:
+        return bool(os.listdir(path.parent)) and not os.path.lexists(path)
+    except OSError:
+        return False
 
 
 def _delete(database: Database, doomed: Sequence[File]) -> int:
