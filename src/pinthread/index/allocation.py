@@ -6,14 +6,13 @@ import numpy as np
 
 from pinthread.index.graph import FOUR_BIT, INNER_PRODUCT, NO_ROW, ROW_ARRAYS, Graph, block_words
 from pinthread.index.instructions import native
-from pinthread.index.sketches import random_rotation
+from pinthread.index.sketches import random_signs
 from pinthread.index.storage import ALIGNMENT
 
 
 def empty_graph(dim: int, metric: int) -> Graph:
     coordinates = dim + (metric == INNER_PRODUCT)
     width = -(-coordinates // 32) * 32
-    orders, signs = random_rotation(width, np.random.default_rng(0))
     return Graph(
         blocks=np.zeros((0, block_words(width)), np.uint32),
         points=np.zeros((0, coordinates), np.float32),
@@ -21,11 +20,11 @@ def empty_graph(dim: int, metric: int) -> Graph:
         twins=np.zeros(0, np.int32),
         cores=np.zeros(0, np.int8),
         centre=np.zeros(width, np.float32),
-        orders=orders,
-        signs=signs,
-        references=np.zeros((0, 16), np.float32),
+        signs=random_signs(width, np.random.default_rng(0)),
+        references=np.zeros((0, 256), np.float32),
         hubs=np.zeros((0, width), np.int8),
         entries=np.zeros((0, 1), np.int32),
+        glances=np.zeros((0, 1, width), np.int8),
         step=1.0,
         radius=0.0,
         metric=metric,

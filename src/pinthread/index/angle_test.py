@@ -18,8 +18,14 @@ Both spend half a bit on each coordinate of an edge. Only the first fits a vecto
 import numpy as np
 
 from pinthread.index.compiling import inner, kernel
-from pinthread.index.graph import CODES_AT, DEGREE, PAPER, TERMS_AT, Graph, sketch_of
-from pinthread.index.intrinsics import borrowed, byte_distance, edges_below, nibble_sums, prefetch
+from pinthread.index.graph import CODES_AT, DEGREE, PAPER, TERMS_AT, Graph, edges_of, sketch_of
+from pinthread.index.intrinsics import (
+    borrowed,
+    byte_distance,
+    edge_estimates,
+    nibble_sums,
+    prefetch,
+)
 
 
 @inner
@@ -28,7 +34,9 @@ def table_size(graph: Graph) -> int:
 
 
 @inner
-def fill_table(graph: Graph, query: np.ndarray, table: np.ndarray) -> tuple[float, float]:
+def fill_table(
+    graph: Graph, query: np.ndarray, table: np.ndarray, products: np.ndarray
+) -> tuple[float, float]:
     """Tabulate a query's sketch in bytes. Returns `zero` and `gain`: <q, Z> = (sum - zero) gain."""
     blocks = len(query) // (16 if graph.routing == PAPER else 8)
     half = min(127, 32767 // blocks)  # The sum over all blocks must fit in 16 bits.
@@ -36,10 +44,12 @@ def fill_table(graph: Graph, query: np.ndarray, table: np.ndarray) -> tuple[floa
         longest = 1.0
         for block in range(blocks):
             longest = max(longest, _length(query[16 * block : 16 * block + 16]))
+        scale, middle = np.float32(half / longest), np.float32(half + 0.5)
         for block in range(blocks):
+            _along(graph, query[16 * block :], products)
+            entries = table[256 * block :]
             for choice in range(256):
-                product = _along(graph, query, block, choice)
-                table[256 * block + choice] = half + np.int32(np.rint(product * half / longest))
+                entries[choice] = np.int32(middle + products[choice] * scale)
         return np.float32(half * blocks), np.float32(longest / half)
     for block in range(blocks):
         for axis in range(8):
@@ -50,27 +60,31 @@ def fill_table(graph: Graph, query: np.ndarray, table: np.ndarray) -> tuple[floa
 
 
 @inner
-def passing_edges(
+def estimate_edges(
     graph: Graph,
     row: int,
+    ahead: int,
     table: np.ndarray,
     zero: float,
     gain: float,
-    room: float,
     sums: np.ndarray,
-) -> int:
-    """A bit for each edge whose far end seems less than `room` further away than this node."""
-    block = graph.blocks[row]
+    estimates: np.ndarray,
+) -> None:
+    """How much further than this node each edge's far end seems. Prefetches the edges `ahead`."""
+    block, later = graph.blocks[row], edges_of(graph, ahead)
     if graph.routing == PAPER:
-        for edge in range(DEGREE):
-            total = 0
+        prefetch(later)
+        for four in range(DEGREE // 4):  # A word holds the codes of four edges.
+            a = b = c = d = 0
             for part in range(len(table) // 256):
-                word = block[CODES_AT + (DEGREE * part + edge) // 4]
-                total += table[256 * part + (word >> (8 * (edge & 3)) & 255)]
-            sums[edge] = total
+                word, entries = np.int64(block[CODES_AT + 8 * part + four]), table[256 * part :]
+                a, b = a + entries[word & 255], b + entries[word >> 8 & 255]
+                c, d = c + entries[word >> 16 & 255], d + entries[word >> 24]
+            sums[4 * four], sums[4 * four + 1], sums[4 * four + 2], sums[4 * four + 3] = a, b, c, d
     else:
-        nibble_sums(graph.native, block[CODES_AT:], table, sums)
-    return edges_below(block[TERMS_AT:], sums, zero, gain, room)
+        prefetch(later[:CODES_AT])
+        nibble_sums(graph.native, block[CODES_AT:], table, sums, later[CODES_AT:])
+    edge_estimates(block[TERMS_AT:], sums, estimates, zero, gain)
 
 
 @kernel
@@ -78,6 +92,7 @@ def encode_edges(graph: Graph, rows: np.ndarray) -> None:
     """Write the codes and terms of each node's edges."""
     graph, width = borrowed(graph), len(graph.centre)
     edge, origin = np.empty(width, np.int32), np.zeros(width, np.int8)
+    products = np.empty(256, np.float32)
     for row in rows:
         block, v = graph.blocks[row], sketch_of(graph, row).view(np.int8)
         terms = block[TERMS_AT:CODES_AT].view(np.uint16)
@@ -90,13 +105,13 @@ def encode_edges(graph: Graph, rows: np.ndarray) -> None:
             for i in range(width):
                 edge[i] = np.int32(w[i]) - np.int32(v[i])
             if graph.routing == PAPER:
-                along_edge, along_v = _choose_references(graph, edge, codes, slot), 0.0
+                along_edge, along_v = _choose_references(graph, edge, products, codes, slot), 0.0
             else:
                 along_edge, along_v = _choose_axes(edge, v, codes, slot)
-            square = byte_distance(v, w)
+            square = byte_distance(v, w, w)
             terms[DEGREE + slot], b = _bfloat(2 * square / max(along_edge, 1e-9))
             if graph.routing == PAPER:
-                a = byte_distance(w, origin) - byte_distance(v, origin)
+                a = byte_distance(w, origin, w) - byte_distance(v, origin, v)
             else:
                 a = square + b * along_v  # With b as it was rounded, so that no error is added.
             terms[slot], _ = _bfloat(np.inf if block[slot] == row else a)
@@ -121,26 +136,31 @@ def _choose_axes(
 
 
 @inner
-def _choose_references(graph: Graph, edge: np.ndarray, codes: np.ndarray, slot: int) -> float:
+def _choose_references(
+    graph: Graph, edge: np.ndarray, products: np.ndarray, codes: np.ndarray, slot: int
+) -> float:
     """Returns <e, Z>."""
     along_edge = 0.0
     for block in range(len(edge) // 16):
-        best, chosen = np.float32(-np.inf), 0
+        _along(graph, edge[16 * block :], products)
+        best, chosen = products[0], 0
         for choice in range(256):
-            product = _along(graph, edge, block, choice)
-            if product > best:
-                best, chosen = product, choice
+            if products[choice] > best:
+                best, chosen = products[choice], choice
         codes[DEGREE * block + slot] = chosen
         along_edge += best
     return along_edge
 
 
 @inner
-def _along(graph: Graph, x: np.ndarray, block: int, choice: int) -> float:
-    part, reference, total = x[16 * block :], graph.references[choice], np.float32(0)
+def _along(graph: Graph, x: np.ndarray, products: np.ndarray) -> None:
+    """The inner products of x's first 16 coordinates with the 256 references."""
+    for choice in range(256):
+        products[choice] = 0
     for i in range(16):
-        total += np.float32(part[i]) * reference[i]
-    return total
+        value, coordinates = np.float32(x[i]), graph.references[i]
+        for choice in range(256):
+            products[choice] += value * coordinates[choice]
 
 
 @inner

@@ -14,7 +14,7 @@ from pinthread.index.compiling import in_parallel
 from pinthread.index.entries import with_entries
 from pinthread.index.graph import DEGREE, NO_ROW, PLAIN, Graph
 
-EFFORT = 128
+EFFORT = 200
 ROUND_SHARE = 0.04
 """The rows of a round cannot see each other, so they are few beside those that came before."""
 HEADROOM = 1.15

@@ -21,8 +21,8 @@ def paths_agree() -> bool:
 @kernel
 def _agree(codes: np.ndarray, table: np.ndarray) -> bool:
     fast, portable = np.empty(32, np.uint16), np.empty(32, np.uint16)
-    nibble_sums(True, codes, table, fast)
-    nibble_sums(None, codes, table, portable)
+    nibble_sums(True, codes, table, fast, codes)
+    nibble_sums(None, codes, table, portable, codes)
     return bool((fast == portable).all())
 
 

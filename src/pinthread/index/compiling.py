@@ -1,8 +1,10 @@
 """How kernels are compiled, and how they are spread over threads."""
 
 import os
+import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -12,10 +14,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Sums may be reordered, so that they vectorise. Infinity keeps its meaning.
 _OPTIONS: Any = {"nogil": True, "fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 INNER_OPTIONS: Any = {"_nrt": False, "forceinline": True}
+_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
 def kernel(function: F) -> F:
     """An entry point. Numba caches it beside the source or, failing that, in the user's cache."""
+    # Numba notices a change only in the kernel's own file. The name is part of its key.
+    function.__qualname__ += f"_{_SOURCES:08x}"
     return cast(F, njit(cache=True, **_OPTIONS)(function))
 
 

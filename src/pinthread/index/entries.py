@@ -1,13 +1,19 @@
-"""Where a walk begins: a two-level k-means tree, in place of HNSW's upper layers."""
+"""Where a walk begins: a two-level k-means tree, in place of HNSW's upper layers.
+
+The tree holds only a **glance** of each sketch, its first coordinates. After the rotation these are
+a random projection, which is enough to choose a start, and the whole tree stays in the cache.
+"""
 
 import numpy as np
 
-from pinthread.index.compiling import kernel
+from pinthread.index.compiling import inner, kernel
 from pinthread.index.graph import CODES_AT, Graph, key_of, row_in
 from pinthread.index.intrinsics import byte_distance
 
-FAN = 24
-SAMPLE = 6000
+FAN = 32
+GLANCE = 128
+STARTS = 4
+SAMPLE = 10_000
 ITERATIONS = 4
 
 
@@ -16,14 +22,24 @@ def with_entries(graph: Graph, nodes: np.ndarray, rng: np.random.Generator) -> G
     sample = rng.choice(nodes, min(len(nodes), SAMPLE), replace=False)
     width = len(graph.centre)
     start = 4 * CODES_AT + 2 * width
-    sketches = graph.blocks.view(np.int8)[sample, start : start + width]
+    sketches = graph.blocks.view(np.int8)[sample, start : start + min(width, GLANCE)]
     hubs, hub_of = _cluster(sketches)
-    used, entries = np.unique(hub_of), []
+    used, chosen = np.unique(hub_of), []
     for hub in used:
-        members, near = sample[hub_of == hub], sketches[hub_of == hub]
-        chosen = [members[nearest_of(near, centre)] for centre in _cluster(near)[0]]
-        entries.append(np.resize(chosen, FAN))
-    return graph._replace(hubs=hubs[used], entries=np.array(entries, np.int32))
+        members = np.flatnonzero(hub_of == hub)
+        near = sketches[members]
+        chosen.append(np.resize(members[[nearest_of(near, c) for c in _cluster(near)[0]]], FAN))
+    entries = sample[chosen].astype(np.int32)
+    return graph._replace(hubs=hubs[used], entries=entries, glances=sketches[chosen])
+
+
+@inner
+def choose_starts(graph: Graph, sketch: np.ndarray, rows: np.ndarray) -> None:
+    """Put STARTS nodes in `rows`: the nearest in each part of the nearest hub's entries."""
+    hub, part = nearest_of(graph.hubs, sketch), FAN // STARTS
+    for start in range(STARTS):
+        glances = graph.glances[hub][start * part : (start + 1) * part]
+        rows[start] = graph.entries[hub, start * part + nearest_of(glances, sketch)]
 
 
 @kernel
@@ -48,5 +64,5 @@ def _cluster(sketches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def nearest_of(sketches: np.ndarray, sketch: np.ndarray) -> int:
     best = key_of(np.inf, 0)
     for place in range(len(sketches)):
-        best = min(best, key_of(byte_distance(sketches[place], sketch), place))
+        best = min(best, key_of(byte_distance(sketches[place], sketch, sketch), place))
     return row_in(best)

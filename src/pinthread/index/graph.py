@@ -34,11 +34,11 @@ class Graph(NamedTuple):
     twins: np.ndarray  # int32 (rows,): the next row with the same point, which is not a node
     cores: np.ndarray  # int8 (rows,): how many neighbours keep it navigable; NO_ROW if no node
     centre: np.ndarray  # float32 (width,); the width is the coordinates, padded to 32
-    orders: np.ndarray  # uint32 (rounds, width): the rotation
-    signs: np.ndarray  # float32 (rounds, width)
-    references: np.ndarray  # float32 (256, 16): the paper's reference vectors
-    hubs: np.ndarray  # int8 (hubs, width): sketches of cluster centres
+    signs: np.ndarray  # float32 (rounds, width): the rotation
+    references: np.ndarray  # float32 (16, 256): the paper's reference vectors, as columns
+    hubs: np.ndarray  # int8 (hubs, glance): cluster centres; see `entries`
     entries: np.ndarray  # int32 (hubs, fan): the nodes to start from, near each hub
+    glances: np.ndarray  # int8 (hubs, fan, glance): theirs
     step: float  # the length of one unit of a sketch
     radius: float  # of the sphere, for inner product
     metric: int
@@ -66,6 +66,12 @@ def sketch_of(graph: Graph, row: int) -> np.ndarray:
 
 
 @inner
+def lookahead(size: int) -> int:
+    """How many rows of this many bytes to have on their way from memory."""
+    return min(2 + 3072 // size, 16)
+
+
+@inner
 def resolution(graph: Graph) -> float:
     """The distance below which rounding blurs sketches too much, so that points are compared.
 
@@ -84,10 +90,10 @@ def point_distance(x: np.ndarray, y: np.ndarray) -> float:
 
 @inner
 def distance_to(
-    graph: Graph, row: int, sketch: np.ndarray, point: np.ndarray, blur: float
+    graph: Graph, row: int, ahead: int, sketch: np.ndarray, point: np.ndarray, blur: float
 ) -> float:
-    """By sketches, unless they come closer than `blur`."""
-    distance = byte_distance(sketch_of(graph, row), sketch)
+    """By sketches, unless they come closer than `blur`. Prefetches the sketch `ahead`."""
+    distance = byte_distance(sketch_of(graph, row), sketch, sketch_of(graph, ahead))
     if distance < blur:
         return np.float32(point_distance(graph.points[row], point) / (graph.step * graph.step))
     return distance
@@ -95,7 +101,8 @@ def distance_to(
 
 @inner
 def distance_between(graph: Graph, row: int, other: int) -> float:
-    return distance_to(graph, row, sketch_of(graph, other), graph.points[other], resolution(graph))
+    sketch, point = sketch_of(graph, other), graph.points[other]
+    return distance_to(graph, row, row, sketch, point, resolution(graph))
 
 
 @inner

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -118,17 +119,14 @@ class Index:
         Give `effort`, the width of the search, or the `recall` that it should reach on average.
         Only `allowed` ids are returned, if given. Fewer than k matches give fewer columns.
         """
-        queries, k, threads = as_vectors(queries, self.dim), positive("k", k), _threads(threads)
-        searcher = self._searcher
+        queries, searcher = as_vectors(queries, self.dim), self._searcher
+        k, effort, threads = _search_settings(k, effort, recall, threads)
         if allowed is not None:
             searcher = Searcher(
                 searcher.graph, len(self), np.isin(searcher.graph.ids, as_ids(allowed))
             )
         if recall is None:
-            effort = DEFAULT_EFFORT if effort is None else positive("effort", effort)
             return searcher.approximate(queries, k, effort, threads)
-        if effort is not None or not 0 < recall <= 1:
-            raise ValueError("Give either an effort, or a recall above 0 and at most 1.")
         if recall == 1 or searcher.count <= k:
             return searcher.exact(queries, k, threads)
         # What was learnt under one filter says nothing of another, so it is not kept.
@@ -151,7 +149,7 @@ class Index:
             graph = self._graph._replace(routing=ROUTINGS[routing])
             if routing == "antipodal" or routing == "cross-polytope":
                 references = reference_vectors(routing, 256, 16, np.random.default_rng(0))
-                graph = graph._replace(references=references)
+                graph = graph._replace(references=references.T.copy())
             building.reencode(graph, self._end, _threads(threads))
             self._adopt(graph, self._end, len(self))
 
@@ -249,6 +247,16 @@ def _distinct(ids: np.ndarray) -> np.ndarray:
     if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
         raise ValueError(f"The id {repeated[0]} is given twice.")
     return ids
+
+
+@lru_cache(typed=True)  # The checks would take a twentieth of a lone search.
+def _search_settings(
+    k: int, effort: int | None, recall: float | None, threads: int | None
+) -> tuple[int, int, int]:
+    if recall is not None and (effort is not None or not 0 < recall <= 1):
+        raise ValueError("Give either an effort, or a recall above 0 and at most 1.")
+    effort = DEFAULT_EFFORT if effort is None else positive("effort", effort)
+    return positive("k", k), effort, _threads(threads)
 
 
 def _threads(threads: int | None) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pinthread.index.sketches import MAX_LENGTH, NOT_FINITE, ZERO
 
-_FLOAT32 = np.dtype(np.float32)
+FLOAT32 = np.dtype(np.float32)
 _INTEGER = int | np.integer
 FAULTS = {
     NOT_FINITE: f"A vector has NaN or infinity in it, or is longer than {MAX_LENGTH:g}.",
@@ -17,7 +17,7 @@ FAULTS = {
 def as_vectors(given: Any, dim: int | None) -> np.ndarray:
     """float32 (n, dim) in C order. One vector alone becomes one row."""
     array = np.asarray(given)
-    if array.dtype is _FLOAT32 and array.shape[1:] == (dim,) and array.flags.carray:
+    if array.dtype is FLOAT32 and array.ndim == 2 and array.shape[1] == dim and array.flags.carray:
         return array
     if array.dtype.kind not in "fiub":
         raise ValueError(f"Vectors must be real numbers, not {array.dtype}.")

@@ -9,8 +9,14 @@ import sys
 import warnings
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+from numba import TypingError, types
+from numba.core import cgutils
 from numba.core.registry import cpu_target
+from numba.extending import intrinsic
+
+from pinthread.index.compiling import kernel
 
 UNTRIED = ("avx512", "neon")
 """Paths that we have never run. Each must first agree with the portable one."""
@@ -42,10 +48,30 @@ def native() -> bool | None:
     path = target_path()
     if path == "portable":
         return None
-    if path in UNTRIED and not passes_check():
+    if path in UNTRIED and not _has_passed():
         warnings.warn(f"The {path} path failed its check; using the portable one.", stacklevel=2)
         return None
     return True
+
+
+def _has_passed() -> bool:
+    """A pass is remembered as compiled code, so it lasts as long as the kernels that it covers."""
+    try:
+        return bool(_remembered())
+    except TypingError:
+        return False
+
+
+@kernel
+def _remembered() -> bool:
+    return _check_while_compiling()  # type: ignore[call-arg]
+
+
+@intrinsic
+def _check_while_compiling(_: Any) -> Any:
+    if passes_check():
+        return types.boolean(), lambda *_: cgutils.true_bit
+    return None
 
 
 def passes_check() -> bool:

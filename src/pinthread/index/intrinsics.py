@@ -2,6 +2,9 @@
 
 Each takes one-dimensional contiguous arrays, and sees only their bytes. All but `nibble_sums` are
 in generic vector types, which LLVM lowers for any CPU.
+
+Those that take `ahead` prefetch a line of it for each line that they read. A CPU drops some of the
+prefetches that come in a burst, and at this pace scattered rows arrive half as fast again.
 """
 
 from collections.abc import Callable
@@ -55,6 +58,10 @@ class _Emitter:
         size = self.ir.mul(array.nitems, array.itemsize)
         return cgutils.for_range_slice(self.ir, I64(0), size, I64(width))
 
+    def prefetch(self, array: Any, offset: Any) -> None:
+        line = self.at(array, offset, I8)
+        self.call("llvm.prefetch.p0", ir.VoidType(), line, I32(0), I32(3), I32(1))
+
     def total(self, element: Any, count: int) -> Any:
         return cgutils.alloca_once_value(self.ir, ir.VectorType(element, count)(None))
 
@@ -64,6 +71,11 @@ class _Emitter:
     def pick(self, first: Any, lanes: Any, second: Any = None) -> Any:
         lanes = list(lanes)
         return self.ir.shuffle_vector(first, second or first, ir.VectorType(I32, len(lanes))(lanes))
+
+    def weave(self, first: Any, second: Any) -> Any:
+        """A lane from each in turn."""
+        size = first.type.count
+        return self.pick(first, (lane + side for lane in range(size) for side in (0, size)), second)
 
     def spread(self, scalar: Any, count: int) -> Any:
         single = self.ir.insert_element(ir.VectorType(scalar.type, 1)(None), scalar, I32(0))
@@ -109,8 +121,7 @@ def prefetch(_: Any, array: Any) -> Any:
     def emit(*call: Any) -> None:
         e = _Emitter(*call)
         with e.each_chunk(e.arguments[0], 64) as (offset, _):
-            line = e.at(e.arguments[0], offset, I8)
-            e.call("llvm.prefetch.p0", ir.VoidType(), line, I32(0), I32(3), I32(1))
+            e.prefetch(e.arguments[0], offset)
 
     return types.void(array), emit
 
@@ -129,55 +140,95 @@ def shift_up(_: Any, array: Any) -> Any:
 
 
 @intrinsic
-def byte_distance(_: Any, x: Any, y: Any) -> Any:
-    """The squared distance between two int8 vectors, whose length is a multiple of 32."""
+def byte_distance(_: Any, x: Any, y: Any, ahead: Any) -> Any:
+    """The squared distance between two int8 vectors, over the length of x, a multiple of 32."""
 
     def emit(*call: Any) -> Any:
         e = _Emitter(*call)
-        words, longs = ir.VectorType(I16, 32), ir.VectorType(I32, 32)
-        total = e.total(I32, 16)
+        words, longs = ir.VectorType(I16, 16), ir.VectorType(I32, 16)
+        total = e.total(I32, 8)
         with e.each_chunk(e.arguments[0], 32) as (offset, _):
-            pair = (e.ir.sext(e.load(array, offset, I8, 32), words) for array in e.arguments)
-            difference = e.ir.sext(e.ir.sub(*pair), longs)
-            squares = e.ir.mul(difference, difference)
-            # Even plus odd lanes is the pattern that becomes one multiply-and-add instruction.
-            e.add_to(total, e.ir.add(*(e.pick(squares, range(odd, 32, 2)) for odd in (0, 1))))
+            a, b = (e.load(array, offset, I8, 32) for array in e.arguments[:2])
+            e.prefetch(e.arguments[2], offset)
+            above = e.ir.icmp_signed(">", a, b)
+            gaps = e.ir.bitcast(e.ir.sub(e.ir.select(above, a, b), e.ir.select(above, b, a)), words)
+            for half in (e.ir.and_(gaps, words(255)), e.ir.lshr(gaps, words(8))):
+                wide = e.ir.sext(half, longs)
+                squares = e.ir.mul(wide, wide)
+                # Even plus odd lanes is the pattern that becomes one multiply-and-add instruction.
+                e.add_to(total, e.ir.add(*(e.pick(squares, range(odd, 16, 2)) for odd in (0, 1))))
         return e.ir.uitofp(e.ir.extract_element(e.fold(e.ir.load(total), 1), I32(0)), F32)
 
-    return types.float32(x, y), emit
+    return types.float32(x, y, ahead), emit
 
 
 @intrinsic
-def edges_below(_: Any, terms: Any, sums: Any, zero: Any, gain: Any, limit: Any) -> Any:
-    """Bit i says whether a[i] - b[i] * (sums[i] - zero) * gain < limit, for 32 edges.
+def mix_quarters(_: Any, x: Any, signs: Any, y: Any) -> Any:
+    """y[4i : 4i + 4] is the Hadamard transform of item i from each quarter of x * signs."""
+
+    def emit(*call: Any) -> None:
+        e = _Emitter(*call)
+        x, signs, y = e.arguments
+        quarter = x.nitems  # In bytes, as a float has four.
+        with cgutils.for_range_slice(e.ir, I64(0), quarter, I64(32)) as (offset, _):
+            starts = (e.ir.add(offset, e.ir.mul(quarter, I64(part))) for part in range(4))
+            a, b, c, d = (e.ir.fmul(e.load(x, s, F32, 8), e.load(signs, s, F32, 8)) for s in starts)
+            left, right = (e.weave(e.ir.fadd(p, q), e.ir.fsub(p, q)) for p, q in ((a, b), (c, d)))
+            mixed = e.weave(e.ir.fadd(left, right), e.ir.fsub(left, right))
+            e.ir.store(mixed, e.at(y, e.ir.mul(offset, I64(4)), mixed.type), align=1)
+
+    return types.void(x, signs, y), emit
+
+
+@intrinsic
+def edge_estimates(_: Any, terms: Any, sums: Any, out: Any, zero: Any, gain: Any) -> Any:
+    """out = a - b * (sums - zero) * gain, for 32 edges.
 
     `terms` is a and then b in bfloat16, which is the upper half of a float32. `sums` is uint16.
     """
 
-    def emit(*call: Any) -> Any:
+    def emit(*call: Any) -> None:
         e = _Emitter(*call)
-        terms, sums, *scalars = e.arguments
-        zero, gain, limit = (e.spread(scalar, 32) for scalar in scalars)
+        terms, sums, out, *scalars = e.arguments
+        zero, gain = (e.spread(scalar, 32) for scalar in scalars)
         longs, floats = ir.VectorType(I32, 32), ir.VectorType(F32, 32)
         a, b = (
             e.ir.bitcast(e.ir.shl(e.ir.zext(e.load(terms, at, I16, 32), longs), longs(16)), floats)
             for at in (0, 64)
         )
         t = e.ir.fmul(e.ir.fsub(e.ir.uitofp(e.load(sums, 0, I16, 32), floats), zero), gain)
-        passed = e.ir.fcmp_ordered("<", e.ir.fsub(a, e.ir.fmul(b, t)), limit)
-        return e.ir.zext(e.ir.bitcast(passed, I32), I64)
+        e.ir.store(e.ir.fsub(a, e.ir.fmul(b, t)), e.at(out, 0, floats), align=1)
 
-    return types.int64(terms, sums, types.float32, types.float32, types.float32), emit
+    return types.void(terms, sums, out, types.float32, types.float32), emit
+
+
+@intrinsic
+def bits_below(_: Any, values: Any, limit: Any) -> Any:
+    """Bit i says whether values[i] < limit, for 32 floats."""
+
+    def emit(*call: Any) -> Any:
+        e = _Emitter(*call)
+        values, limit = e.arguments
+        below = e.ir.fcmp_ordered("<", e.load(values, 0, F32, 32), e.spread(limit, 32))
+        return e.ir.zext(e.ir.bitcast(below, I32), I64)
+
+    return types.int64(values, types.float32), emit
+
+
+@intrinsic
+def bit_count(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, given: builder.ctpop(*given)
 
 
 def nibble_sums(
-    native: bool | None, codes: np.ndarray, table: np.ndarray, sums: np.ndarray
+    native: bool | None, codes: np.ndarray, table: np.ndarray, sums: np.ndarray, ahead: np.ndarray
 ) -> None:
     """sums[edge] = Σ over blocks of table[block, code of that edge in that block].
 
     A block has 16 bytes of each. Byte i of its codes holds edge i in its low half, and edge i + 16
     in its high half. This is the portable path; compiled with `native`, it is `_shuffled_sums`.
     """
+    prefetch(ahead)
     sums[:] = 0
     for block in range(0, len(table), 16):
         for i in range(16):
@@ -187,17 +238,17 @@ def nibble_sums(
 
 
 @overload(nibble_sums, strict=False, jit_options=INNER_OPTIONS)
-def _choose_path(native: Any, codes: Any, table: Any, sums: Any) -> Any:
+def _choose_path(native: Any, codes: Any, table: Any, sums: Any, ahead: Any) -> Any:
     if isinstance(native, types.NoneType):
         return nibble_sums
-    return lambda native, codes, table, sums: _shuffled_sums(codes, table, sums)
+    return lambda native, codes, table, sums, ahead: _shuffled_sums(codes, table, sums, ahead)
 
 
 @intrinsic
-def _shuffled_sums(_: Any, codes: Any, table: Any, sums: Any) -> Any:
+def _shuffled_sums(_: Any, codes: Any, table: Any, sums: Any, ahead: Any) -> Any:
     def emit(*call: Any) -> None:
         e = _Emitter(*call)
-        codes, table, sums = e.arguments
+        codes, table, sums, ahead = e.arguments
         width, shuffle = SHUFFLES[target_path()]
         octets, words = ir.VectorType(I8, width), ir.VectorType(I16, width // 2)
         # Widening bytes is slow, so each pair is added as one word, and its high byte again by
@@ -205,6 +256,7 @@ def _shuffled_sums(_: Any, codes: Any, table: Any, sums: Any) -> Any:
         totals = [[e.total(I16, width // 2) for _ in ("pairs", "high")] for _ in range(2)]
         with e.each_chunk(table, width) as (offset, _):
             packed, entries = (e.load(array, offset, I8, width) for array in (codes, table))
+            e.prefetch(ahead, offset)
             halves = e.ir.and_(packed, octets(15)), e.ir.lshr(packed, octets(4))
             for half, (pairs, high) in zip(halves, totals, strict=True):
                 found = e.ir.bitcast(e.call(shuffle, octets, entries, half), words)
@@ -213,8 +265,7 @@ def _shuffled_sums(_: Any, codes: Any, table: Any, sums: Any) -> Any:
         for offset, (pairs, high) in zip((0, 32), totals, strict=True):
             odd = e.ir.load(high)
             even = e.ir.sub(e.ir.load(pairs), e.ir.shl(odd, words(8)))
-            in_turn = (lane + side for lane in range(8) for side in (0, 8))
-            edges = e.pick(e.fold(even, 8), in_turn, e.fold(odd, 8))
+            edges = e.weave(e.fold(even, 8), e.fold(odd, 8))
             e.ir.store(edges, e.at(sums, offset, edges.type), align=1)
 
-    return types.void(codes, table, sums), emit
+    return types.void(codes, table, sums, ahead), emit

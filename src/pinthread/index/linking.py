@@ -11,6 +11,7 @@ So there are no locks, and the graph is the same on any number of threads.
 import numpy as np
 
 from pinthread.index.compiling import inner, kernel
+from pinthread.index.frontier import NO_KEY, fixed_reach, place_for
 from pinthread.index.graph import (
     DEGREE,
     NO_ROW,
@@ -23,7 +24,7 @@ from pinthread.index.graph import (
     sketch_of,
 )
 from pinthread.index.intrinsics import borrowed, prefetch, shift_up
-from pinthread.index.walk import NO_KEY, place_for, walk
+from pinthread.index.walk import walk
 
 NEW_CORE = 20
 """A new node leaves the rest of its slots for the nodes that will choose it."""
@@ -38,7 +39,7 @@ def link_new(
 ) -> None:
     """Give each new row a core. If it repeats a node's point, name that in `originals` instead."""
     graph = borrowed(graph)
-    found = walk(graph, graph.points[rows], effort, tested)
+    found = walk(graph, graph.points[rows], fixed_reach(effort), tested)
     for i, row in enumerate(rows):
         nearest = row_in(found[i, 0])
         if point_distance(graph.points[row], graph.points[nearest]) == 0:

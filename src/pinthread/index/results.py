@@ -3,6 +3,7 @@
 import numpy as np
 
 from pinthread.index.compiling import inner, kernel
+from pinthread.index.frontier import NO_KEY, adaptive_reach, fixed_reach
 from pinthread.index.graph import (
     COSINE,
     INNER_PRODUCT,
@@ -10,16 +11,18 @@ from pinthread.index.graph import (
     PLAIN,
     Graph,
     distance_in,
+    lookahead,
     point_distance,
     row_in,
 )
 from pinthread.index.handle import Handle
 from pinthread.index.intrinsics import borrowed, prefetch
 from pinthread.index.sketches import FINE, to_points
-from pinthread.index.walk import NO_KEY, walk
+from pinthread.index.walk import walk
 
 SHORT = 3
 """Beside the faults of `sketches`: some query met too few allowed rows, and has NO_ROW first."""
+PIECE = 128
 SCAN_ROWS = 64
 """Rows that stay in the cache while every query is compared with them."""
 
@@ -27,9 +30,9 @@ SCAN_ROWS = 64
 @kernel
 def search_graph(
     handle: Handle,
+    allowed: np.ndarray | None,
     queries: np.ndarray,
     effort: int,
-    allowed: np.ndarray | None,
     needed: int,
     ids: np.ndarray,
     distances: np.ndarray,
@@ -43,29 +46,21 @@ def search_graph(
     fault = to_points(graph, queries, points, True)
     if fault:
         return fault
-    found = walk(graph, points, effort, graph.routing != PLAIN)
-    rows, counts = np.empty((2, effort), np.int64), np.zeros(2, np.int64)
+    reach = adaptive_reach(effort, ids.shape[1]) if allowed is None else fixed_reach(effort)
+    found = walk(graph, points, reach, graph.routing != PLAIN)
+    # The contenders of all queries make one queue, which overwrites the keys behind it.
+    queue, ends = found.reshape(-1), np.zeros(len(queries) + 1, np.int64)
+    for i in range(len(queries)):
+        count = _contenders(graph, found[i], ids.shape[1], allowed, needed, queue[ends[i] :])
+        ends[i + 1] = ends[i] + count
+    queue = queue[: ends[-1]]
+    for row in queue[: lookahead(4 * points.shape[1])]:
+        prefetch(graph.points[row])
     outcome = FINE
-    # One query's points are fetched while those of the query before it are scored.
-    for ahead in range(len(queries) + 1):
-        if ahead < len(queries):
-            turn = ahead & 1
-            counts[turn] = _contenders(
-                graph, found[ahead], ids.shape[1], allowed, needed, rows[turn]
-            )
-        query = ahead - 1
-        if query >= 0:
-            contenders = rows[query & 1, : counts[query & 1]]
-            _rank(
-                graph,
-                queries[query],
-                points[query],
-                contenders,
-                allowed,
-                ids[query],
-                distances[query],
-            )
-            outcome = SHORT if ids[query, 0] == NO_ROW else outcome
+    for i in range(len(queries)):
+        count = ends[i + 1] - ends[i]
+        _rank(graph, queries[i], points[i], queue[ends[i] :], count, allowed, ids[i], distances[i])
+        outcome = outcome if count else SHORT
     return outcome
 
 
@@ -90,7 +85,6 @@ def _contenders(
             if distance <= limit:
                 rows[count] = row
                 count += 1
-                prefetch(graph.points[row])
                 prefetch(graph.ids[row : row + 1])
                 prefetch(graph.twins[row : row + 1])
             elif met >= needed:
@@ -119,15 +113,18 @@ def _rank(
     graph: Graph,
     query: np.ndarray,
     point: np.ndarray,
-    nodes: np.ndarray,
+    queue: np.ndarray,
+    count: int,
     allowed: np.ndarray | None,
     ids: np.ndarray,
     distances: np.ndarray,
 ) -> None:
+    """Choose among the first `count` nodes of the queue, and their twins."""
     for place in range(len(ids)):
         ids[place], distances[place] = NO_ROW, np.inf
-    for row in nodes:
-        distance = _true_distance(graph, query, point, row)
+    for place in range(count):
+        row, ahead = queue[place], queue[min(place + lookahead(4 * len(point)), len(queue) - 1)]
+        distance = _true_distance(graph, query, point, row, ahead)
         while row != NO_ROW and distance < distances[-1]:
             if _is_allowed(row, allowed):
                 _insert(ids, distances, graph.ids[row], distance)
@@ -162,20 +159,35 @@ def _scan(
     distances: np.ndarray,
 ) -> None:
     for row in rows:
-        distance = _true_distance(graph, query, point, row)
+        distance = _true_distance(graph, query, point, row, row)
         if distance < distances[-1]:
             _insert(ids, distances, graph.ids[row], distance)
 
 
 @inner
-def _true_distance(graph: Graph, query: np.ndarray, point: np.ndarray, row: int) -> float:
-    stored = graph.points[row]
+def _true_distance(
+    graph: Graph, query: np.ndarray, point: np.ndarray, row: int, ahead: int
+) -> float:
+    """Prefetches the point `ahead`, a piece at a time."""
+    total = np.float32(0)
+    for start in range(0, len(query), PIECE):
+        prefetch(graph.points[ahead][start : start + PIECE])
+        stored = graph.points[row][start : start + PIECE]
+        if graph.metric == INNER_PRODUCT:
+            total += _product(query[start : start + PIECE], stored)
+        else:
+            total += point_distance(stored, point[start:])
     if graph.metric == INNER_PRODUCT:
-        product = np.float32(0)
-        for i in range(len(query)):
-            product += query[i] * stored[i]
-        return np.float32(1) - product
-    return point_distance(point, stored) * np.float32(0.5 if graph.metric == COSINE else 1)
+        return np.float32(1) - total
+    return total * np.float32(0.5 if graph.metric == COSINE else 1)
+
+
+@inner
+def _product(x: np.ndarray, y: np.ndarray) -> float:
+    total = np.float32(0)
+    for i in range(len(x)):
+        total += x[i] * y[i]
+    return total
 
 
 @inner

@@ -1,15 +1,18 @@
 """Choose between walking and scanning, and spread the queries over threads."""
 
 import math
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
+from numba import typeof
 
 from pinthread.index.compiling import in_parallel
 from pinthread.index.graph import NO_ROW, Graph
-from pinthread.index.handle import Handle, handle_of
-from pinthread.index.inputs import FAULTS
-from pinthread.index.results import SHORT, scan, search_graph
+from pinthread.index.handle import handle_of
+from pinthread.index.inputs import FAULTS, FLOAT32
+from pinthread.index.results import scan, search_graph
+from pinthread.index.sketches import FINE
 
 Results = tuple[np.ndarray, np.ndarray]
 
@@ -17,6 +20,7 @@ ROWS_PER_EFFORT = 20
 """Scanning this many rows costs about as much as widening a walk by one."""
 ONE_CALL = 64
 """Queries that are not worth cutting up."""
+_ID = np.dtype(np.int64)
 
 
 class Searcher:
@@ -26,39 +30,33 @@ class Searcher:
         """`size` counts the rows in use, and `allowed` has a flag for each row."""
         self.graph, self.allowed = graph, allowed
         self.count = size if allowed is None else int(allowed.sum())
-        self._is_linked = len(graph.hubs) > 0
+        self._linked = self.count if len(graph.hubs) else 0
         self._share = self.count / max(size, 1)
 
     @cached_property
-    def _handle(self) -> Handle:
-        return handle_of(self.graph)
+    def _walk(self) -> Callable[..., int]:
+        """`search_graph` for this graph, without the microsecond that matching types takes."""
+        given = handle_of(self.graph), self.allowed
+        example = *given, np.empty((1, 1), np.float32), 1, 1, *_empty(1, 1)
+        return partial(search_graph.compile(tuple(map(typeof, example))), *given)  # type: ignore[attr-defined]
 
     def approximate(self, queries: np.ndarray, k: int, effort: int, threads: int) -> Results:
-        effort = needed = max(effort, k)
-        if self.allowed is None:
-            needed = k
-        elif self.count:
+        effort, needed = effort if effort > k else k, k
+        if self.allowed is not None and self.count:
             # The list is widened until it should hold `effort` allowed rows. Far fewer than that
             # means that they lie away from the query, beyond what the walk has covered.
             effort, needed = math.ceil(effort / self._share), max(k, effort // 2)
-        if effort * ROWS_PER_EFFORT >= self.count or not self._is_linked:
+        if effort * ROWS_PER_EFFORT >= self._linked:
             return self.exact(queries, k, threads)
 
-        ids, distances = _empty(len(queries), k)
-        if len(queries) <= ONE_CALL:
-            faults = [
-                search_graph(self._handle, queries, effort, self.allowed, needed, ids, distances)
-            ]
+        shape = len(queries), k
+        ids, distances = np.empty(shape, _ID), np.empty(shape, FLOAT32)
+        if shape[0] <= ONE_CALL:
+            fault = self._walk(queries, effort, needed, ids, distances)
         else:
-            faults = []
-
-            def search(part: slice) -> None:
-                given = self._handle, queries[part], effort, self.allowed, needed
-                faults.append(search_graph(*given, ids[part], distances[part]))
-
-            in_parallel(search, len(queries), threads, ONE_CALL)
-        if any(faults):
-            _refuse(faults)
+            fault = _spread(self._walk, queries, (effort, needed), ids, distances, threads)
+        if fault:
+            _refuse(fault)
             short = ids[:, 0] == NO_ROW
             ids[short], distances[short] = self.exact(queries[short], k, threads)
         return ids, distances
@@ -66,21 +64,32 @@ class Searcher:
     def exact(self, queries: np.ndarray, k: int, threads: int) -> Results:
         rows = np.flatnonzero(self.graph.ids != NO_ROW if self.allowed is None else self.allowed)
         ids, distances = _empty(len(queries), min(k, self.count))
-        faults = []
-
-        def search(part: slice) -> None:
-            faults.append(scan(self.graph, queries[part], rows, ids[part], distances[part]))
-
-        in_parallel(search, len(queries), threads)
-        _refuse(faults)
+        _refuse(_spread(partial(scan, self.graph), queries, (rows,), ids, distances, threads))
         return ids, distances
 
 
+def _spread(
+    search: Callable[..., int],
+    queries: np.ndarray,
+    settings: tuple[object, ...],
+    ids: np.ndarray,
+    distances: np.ndarray,
+    threads: int,
+) -> int:
+    """Search a part of the queries at a time, and return the gravest fault."""
+    faults = []
+
+    def work(part: slice) -> None:
+        faults.append(search(queries[part], *settings, ids[part], distances[part]))
+
+    in_parallel(work, len(queries), threads)
+    return min(filter(None, faults), default=FINE)
+
+
 def _empty(count: int, k: int) -> Results:
-    return np.empty((count, k), np.int64), np.empty((count, k), np.float32)
+    return np.empty((count, k), _ID), np.empty((count, k), FLOAT32)
 
 
-def _refuse(faults: list[int]) -> None:
-    for fault in faults:
-        if fault and fault != SHORT:
-            raise ValueError(FAULTS[fault])
+def _refuse(fault: int) -> None:
+    if fault in FAULTS:
+        raise ValueError(FAULTS[fault])

@@ -4,6 +4,7 @@ import numpy as np
 
 from pinthread.index.compiling import inner, kernel
 from pinthread.index.graph import COSINE, INNER_PRODUCT, Graph, sketch_of
+from pinthread.index.intrinsics import mix_quarters
 
 SKETCH_RANGE = 127
 MAX_LENGTH = 1e18
@@ -11,19 +12,18 @@ MAX_LENGTH = 1e18
 FINE, NOT_FINITE, ZERO = range(3)
 
 
-def random_rotation(width: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """The orders and signs for `rotate`: enough rounds for each coordinate to reach all others."""
-    rounds = 3 if width <= 1024 else 5
-    orders = np.array([rng.permutation(width) for _ in range(rounds)], np.uint32)
-    return orders, rng.choice([-1, 1], (rounds, width)).astype(np.float32) / np.float32(8**0.5)
+def random_signs(width: int, rng: np.random.Generator) -> np.ndarray:
+    """For `rotate`: an odd number of rounds, enough for each coordinate to reach all others."""
+    rounds = (width.bit_length() + 1) // 2 + 1 | 1
+    return rng.choice([-0.5, 0.5], (rounds, width)).astype(np.float32)
 
 
 @inner
 def to_point(graph: Graph, vector: np.ndarray, point: np.ndarray, is_query: bool) -> int:
     """Fill in `point`, or say what is wrong with the vector."""
     square = 0.0
-    for x in vector:
-        square += np.float64(x) * np.float64(x)
+    for i in range(len(vector)):
+        square += np.float64(vector[i]) * np.float64(vector[i])
     if not square < MAX_LENGTH**2:
         return NOT_FINITE
     if square == 0 and graph.metric == COSINE:
@@ -55,30 +55,16 @@ def to_points(graph: Graph, vectors: np.ndarray, points: np.ndarray, is_query: b
 def rotate(graph: Graph, point: np.ndarray, work: np.ndarray) -> None:
     """Leave the centred and rotated point in `work[0]`; the number of rounds is odd.
 
-    Each round shuffles the coordinates, flips signs and mixes them in eights by a Hadamard
-    transform. That is exactly orthogonal at any width, and costs a few operations a coordinate.
+    Each round is exactly orthogonal at any width, and costs a few operations a coordinate.
     """
     x, y = work[1], work[0]
     for i in range(len(point)):
         x[i] = point[i] - graph.centre[i]
     for i in range(len(point), len(x)):
         x[i] = 0
-    for turn in range(len(graph.orders)):
-        order, sign = graph.orders[turn], graph.signs[turn]
-        for eighth in range(len(x) // 8):
-            at = 8 * eighth
-            a, b, c, d = _mix_four(x, order, sign, at)
-            e, f, g, h = _mix_four(x, order, sign, at + 4)
-            y[at], y[at + 1], y[at + 2], y[at + 3] = a + e, b + f, c + g, d + h
-            y[at + 4], y[at + 5], y[at + 6], y[at + 7] = a - e, b - f, c - g, d - h
+    for signs in graph.signs:
+        mix_quarters(x, signs, y)
         x, y = y, x
-
-
-@inner
-def _mix_four(x: np.ndarray, order: np.ndarray, sign: np.ndarray, at: int) -> tuple[float, ...]:
-    a, b = x[order[at]] * sign[at], x[order[at + 1]] * sign[at + 1]
-    c, d = x[order[at + 2]] * sign[at + 2], x[order[at + 3]] * sign[at + 3]
-    return a + b + (c + d), a - b + (c - d), a + b - (c + d), a - b - (c - d)
 
 
 @inner
@@ -87,7 +73,7 @@ def to_sketch(graph: Graph, point: np.ndarray, sketch: np.ndarray, work: np.ndar
     rotate(graph, point, work)
     rotated, scale, most = work[0], np.float32(1 / graph.step), np.float32(127)
     clipped = False
-    for i in range(len(rotated)):
+    for i in range(len(sketch)):
         x = np.rint(rotated[i] * scale)
         clipped |= abs(x) > most
         sketch[i] = np.int32(min(max(x, -most), most))

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 MAGIC = b"PININDEX"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ALIGNMENT = 64
 _PREAMBLE = struct.Struct("<8sIIQ")
 _CHECKED_FROM = 16
@@ -61,7 +61,7 @@ def read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     if version != FORMAT_VERSION:
         raise IndexFileError(
             f"{path} has index format {version}, and this version reads format {FORMAT_VERSION}. "
-            "Upgrade Pinthread to open it."
+            + ("Upgrade Pinthread." if version > FORMAT_VERSION else "Build the index again.")
         )
     if zlib.crc32(data[_CHECKED_FROM:].data) != checksum:
         raise IndexFileError(f"{path} is damaged or cut short. Build the index again.")

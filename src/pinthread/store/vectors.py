@@ -13,7 +13,7 @@ from pinthread.store.passages import load_vectors
 if TYPE_CHECKING:
     from pinthread.index import Index
 
-EFFORT = 256
+EFFORT = 128
 """Generous, since embedding the query costs far more than the widest search."""
 
 
