@@ -17,12 +17,22 @@ class Word(NamedTuple):
     box: Box
 
 
+class Spoken(NamedTuple):
+    """When `text[start:end]` is said."""
+
+    start: int
+    end: int
+    start_s: float
+    end_s: float
+
+
 @dataclass(frozen=True, slots=True)
 class Passage:
     """The unit that is stored, searched and read.
 
     A table row is a passage of its own: `text` holds its cells between tabs, blank ones too,
     and `headers` names them. The text is then still what the file shows, so it can be quoted.
+    A picture is a passage with no text, whose `via` is "visual".
     """
 
     text: str
@@ -34,6 +44,14 @@ class Passage:
     via: Via = "text"
     headers: tuple[str, ...] = ()
     words: tuple[Word, ...] = ()
+    stored: tuple[str, ...] = ()
+    """A row's values as a spreadsheet keeps them, if it shows any otherwise: 0.075 for 7.5%."""
+    spoken: tuple[Spoken, ...] = ()
+    part: str | None = None
+    box: Box | None = None
+    """Where it is as a whole, when its words have no boxes."""
+    start_s: float | None = None
+    end_s: float | None = None
 
     @property
     def heading(self) -> str:
@@ -59,23 +77,27 @@ class Passage:
         return f"{CELL_SEPARATOR.join(self.headers)}\n{self.text}" if self.headers else self.text
 
     def pin(self, source: str, content_hash: str, start: int = 0, end: int | None = None) -> Pin:
-        """Pin `text[start:end]`, with a box for each printed line that it touches."""
+        """Pin `text[start:end]`, with a box for each printed line that it touches, or its time."""
         end = len(self.text) if end is None else end
         lines: dict[int, list[Box]] = {}
         for word in self.words:
             if word.start < end and word.end > start:
                 lines.setdefault(word.line, []).append(word.box)
         boxes = tuple(enclosing(line) for line in lines.values())
+        said = [word for word in self.spoken if word.start < end and word.end > start]
         return Pin(
             source=source,
             record=self.record,
             page=self.page,
             section=self.section,
-            box=enclosing(boxes) if boxes else None,
+            box=enclosing(boxes) if boxes else self.box,
+            start_s=said[0].start_s if said else self.start_s,
+            end_s=said[-1].end_s if said else self.end_s,
             via=self.via,
-            quote=self.text[start:end],
+            quote=None if self.via == "visual" else self.text[start:end],
             boxes=boxes or None,
             cells=self.cells,
+            part=self.part,
             content_hash=content_hash,
             title=self.title,
         )

@@ -18,6 +18,13 @@ _SUFFIXES = {
     "markdown": (".md", ".markdown", ".mdown", ".mkd"),
     "html": (".html", ".htm", ".xhtml"),
     "delimited": (".csv", ".tsv"),
+    "word": (".docx", ".docm"),
+    "slides": (".pptx", ".pptm", ".ppsx"),
+    "workbook": (".xlsx", ".xlsm", ".xls"),
+    "odt": (".odt",),
+    "epub": (".epub",),
+    "mail": (".eml",),
+    "subtitles": (".srt", ".vtt"),
     "corpus": (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz"),
 }
 

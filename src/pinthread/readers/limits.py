@@ -16,6 +16,11 @@ FILE_BYTES = {
     "markdown": 16 * MIB,
     "html": 64 * MIB,
     "corpus": CORPUS_BYTES,
+    "subtitles": 64 * MIB,
+    "mail": 256 * MIB,
+    **dict.fromkeys(("word", "slides", "workbook", "odt", "epub"), 2_048 * MIB),
+    "picture": 2_048 * MIB,
+    "recording": 262_144 * MIB,
 }
 
 CORPUS_LINE_CHARS = 16_000_000
