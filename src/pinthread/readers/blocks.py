@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from pinthread.evidence.passages import CELL_SEPARATOR, Passage, Word
+from pinthread.readers.items import Enclosed, Gap
 from pinthread.readers.splitting import spans
 
 HEADING_CHARS = 300
@@ -34,13 +35,20 @@ class Row:
     cells: str | None = None
     page: int | None = None
     words: tuple[Word, ...] = ()
+    stored: tuple[str, ...] = ()
 
 
 Block = Heading | Paragraph | Row
+Item = Passage | Enclosed | Gap
 
 
 def to_passages(blocks: Iterable[Block], title: str | None = None) -> Iterator[Passage]:
     """Merge short paragraphs and cut long ones, never across a heading, a table or a page."""
+    return (item for item in to_items(blocks, title) if isinstance(item, Passage))
+
+
+def to_items(blocks: Iterable[Block | Enclosed | Gap], title: str | None = None) -> Iterator[Item]:
+    """As `to_passages`. Enclosed files stay in their place, and learn their title and section."""
     title = title[:HEADING_CHARS] if title else None
     section = None
     for _, run in groupby(_with_bare_headings(blocks, title), _run_key):
@@ -50,21 +58,30 @@ def to_passages(blocks: Iterable[Block], title: str | None = None) -> Iterator[P
                 section = block.text
             elif isinstance(block, Row):
                 yield _row_passage(block, title, section)
+            elif isinstance(block, Enclosed):
+                yield replace(block, title=title, section=section)
+            elif isinstance(block, Gap):
+                yield block
             else:
                 paragraphs.append(block)
         if paragraphs:
             yield from _prose_passages(paragraphs, title, section)
 
 
-def _run_key(block: Block) -> tuple[type, int | None]:
+def _run_key(block: Block | Enclosed | Gap) -> tuple[type, int | None]:
     return type(block), block.page if isinstance(block, Paragraph) else None
 
 
-def _with_bare_headings(blocks: Iterable[Block], title: str | None) -> Iterator[Block]:
+def _with_bare_headings(
+    blocks: Iterable[Block | Enclosed | Gap], title: str | None
+) -> Iterator[Block | Enclosed | Gap]:
     """Repeat as a paragraph each heading that no passage would carry, so it can be found."""
     bare: str | None = None
     empty = True
     for block in blocks:
+        if isinstance(block, Enclosed | Gap):  # Neither is sure to become a passage.
+            yield block
+            continue
         empty = False
         if isinstance(block, Heading) and len(block.text) > HEADING_CHARS:
             block = Paragraph(block.text)
@@ -86,6 +103,7 @@ def _row_passage(row: Row, title: str | None, section: str | None) -> Passage:
         cells=row.cells,
         headers=row.headers,
         words=row.words,
+        stored=row.stored,
     )
 
 

@@ -1,7 +1,7 @@
 """HTML, as the text that a browser would show. Nothing is fetched and nothing is run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from pinthread.evidence.passages import Passage
 from pinthread.readers import limits
 from pinthread.readers.blocks import Block, Heading, Paragraph, to_passages
 from pinthread.readers.characters import UNSPACED, clean, one_line, read_text
+from pinthread.readers.items import Enclosed
+from pinthread.readers.numerals import raised
 from pinthread.readers.tables import MergedCell, spread, table_blocks
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -20,13 +22,16 @@ _BLOCKS = _HEADINGS | {
     *("header", "hr", "legend", "li", "main", "nav", "ol", "option", "p", "pre", "section"),
     *("summary", "table", "td", "th", "tr", "ul"),
 }
+_PICTURES = frozenset({"img", "image"})
+_WHOLE = _HEADINGS | _PICTURES | {"pre"}
 _UNSEEN = frozenset(
     {"script", "style", "template", "noscript", "iframe", "title", "desc", "datalist", "rp", "rt"}
 )
 _CONTAINER_TAG = re.compile(r"<(/?)(?:div|span|table|[oud]l|blockquote|section)\b", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNSPACED_WRAP = re.compile(f"(?<=[{UNSPACED}])\n[ \t]*(?=[{UNSPACED}])")
-_RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# XHTML may close any element in its opening tag. To HTML, `<title/>` hides all that follows.
+_SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][\w:-]*+)[^<>]*+(?<=/)>")
 
 
 def read(path: Path) -> Iterator[Passage]:
@@ -36,14 +41,28 @@ def read(path: Path) -> Iterator[Passage]:
 
 def parse(source: str) -> tuple[str | None, list[Block]]:
     """Return the title (`<title>`, or else the first `<h1>`) and the blocks of a page."""
-    _check_depth(source)
-    tree = LexborHTMLParser(source)
+    tree = _tree(source)
     title = ""
     if node := tree.css_first("head > title"):
         title = one_line(clean(node.text()))
     if not title and (node := tree.css_first("h1")):
         title = _text(node)
-    return title or None, list(_blocks(tree.body)) if tree.body else []
+    return title or None, [block for block in _blocks(tree) if not isinstance(block, str)]
+
+
+def illustrated(source: str, find: Callable[[str], Enclosed | None]) -> Iterator[Block | Enclosed]:
+    """The blocks of a page, and among them each picture that `find` has for an address."""
+    for block in _blocks(_tree(source)):
+        if not isinstance(block, str):
+            yield block
+        elif picture := find(block):
+            yield picture
+
+
+def _tree(source: str) -> LexborHTMLParser:
+    source = _SELF_CLOSED.sub(lambda tag: f"{tag[0][:-2]}></{tag[1]}>", source)
+    _check_depth(source)
+    return LexborHTMLParser(source)
 
 
 def _check_depth(source: str) -> None:
@@ -55,16 +74,23 @@ def _check_depth(source: str) -> None:
             raise limits.too_large(f"{limits.HTML_DEPTH:,} levels of nested elements")
 
 
-def _blocks(body: LexborNode) -> Iterator[Block]:
+def _blocks(tree: LexborHTMLParser) -> Iterator[Block | str]:
+    """Yield the blocks, each followed by the addresses of the pictures in it."""
     pending: list[str] = []
-    for piece in chain(_walk(body, keep_structure=True), "\n"):
+    pictures: list[str] = []
+    for piece in chain(_walk(tree.body, keep_structure=True) if tree.body else (), "\n"):
+        if not isinstance(piece, str) and piece.tag in _PICTURES:
+            pictures += filter(None, map(piece.attributes.get, ("src", "href", "xlink:href")))
+            continue
         if isinstance(piece, str) and piece != "\n":
             pending.append(piece)
             continue
         # Cleaned again, because a character reference can spell a control character.
         if line := one_line(clean("".join(pending))):
             yield Paragraph(line)
+        yield from pictures
         pending.clear()
+        pictures.clear()
         if isinstance(piece, str):
             continue
         if piece.tag == "table":
@@ -79,7 +105,7 @@ def _blocks(body: LexborNode) -> Iterator[Block]:
 def _walk(root: LexborNode, *, keep_structure: bool) -> Iterator[str | LexborNode]:
     """Yield the visible text under `root`, with a lone "\\n" at the edges of each block.
 
-    With `keep_structure`, headings, `<pre>` and data tables are yielded whole instead.
+    With `keep_structure`, headings, `<pre>`, pictures and data tables are yielded whole instead.
     """
     # A stack rather than recursion: unclosed tags can nest deeper than Python allows.
     stack: list[str | LexborNode] = list(root.iter(include_text=True))
@@ -93,10 +119,10 @@ def _walk(root: LexborNode, *, keep_structure: bool) -> Iterator[str | LexborNod
             yield text if root.tag == "pre" else _UNSPACED_WRAP.sub("", text).replace("\n", " ")
         elif not _is_visible(node):
             continue
-        elif keep_structure and (node.tag in _HEADINGS or node.tag == "pre" or _holds_data(node)):
+        elif keep_structure and (node.tag in _WHOLE or _holds_data(node)):
             yield node
         elif node.tag == "sup" and (digits := _only_text(node)).isdigit():
-            yield digits.translate(_RAISED_DIGITS)  # Ten cubed must not become 103.
+            yield raised(digits)
         else:
             edge = ["\n"] if node.tag in _BLOCKS else []
             stack += edge

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from pinthread.readers import limits
@@ -34,6 +35,8 @@ def starts_with_header(rows: Sequence[Sequence[str]]) -> bool:
     Years above amounts are a header; an amount above amounts is data.
     """
     first, *body = rows[:_SAMPLE_ROWS]
+    if all(next(filter(None, row), ":").endswith((":", "：")) for row in (first, *body)):
+        return False  # A form, with its labels down the side.
     for column, cell in enumerate(first):
         if (own := value_type(cell)) != "text":
             below = Counter(value_type(r[column]) for r in body if column < len(r) and r[column])
@@ -61,6 +64,18 @@ def spread(rows: list[list[MergedCell]]) -> list[list[str]]:
     return [[row.get(column, "") for column in range(width)] for row in grid]
 
 
+def _continues_header(upper: list[str], lower: list[str], below: list[str]) -> bool:
+    """Whether `lower` names the columns that a merged cell in `upper` groups."""
+    divided = any(
+        name and name == neighbour and lower[column] != lower[column + 1]
+        for column, (name, neighbour) in enumerate(pairwise(upper))
+    )
+    merged_down = any(name and name == under for name, under in zip(upper, lower, strict=True))
+    over_figures = any(value_type(value) == "number" for value in below)
+    is_data = any(value_type(value) == "number" for value in lower)
+    return divided and not is_data and (merged_down or over_figures)
+
+
 def merge_headers(rows: Sequence[Sequence[str]]) -> tuple[str, ...]:
     """Name each column by its header cells from the top down, as in "2024 Q1"."""
     columns = zip(*rows, strict=True)
@@ -77,6 +92,10 @@ def table_blocks(
         header_rows = header_rows and header_rows - 1
     if header_rows is None:
         header_rows = int(len(grid) > 1 and starts_with_header(grid))
+    while 0 < header_rows < len(grid) - 1 and _continues_header(
+        *grid[header_rows - 1 : header_rows + 2]
+    ):
+        header_rows += 1
     body = [row for row in grid[header_rows:] if any(row)]
     if not body:
         header_rows, body = 0, [row for row in grid if any(row)]

@@ -23,7 +23,7 @@ _WRAP_COLUMNS = range(40, 161)
 
 
 def read(path: Path) -> Iterator[Passage]:
-    blocks = _blocks(read_text(path))
+    blocks = parse(read_text(path))
     first = next(blocks, None)
     if first is not None:
         yield from to_passages(chain([first], blocks), _title(first))
@@ -38,7 +38,8 @@ def _title(first: Block) -> str | None:
     return None
 
 
-def _blocks(text: str) -> Iterator[Block]:
+def parse(text: str) -> Iterator[Block]:
+    """Find the paragraphs and the underlined headings of clean text."""
     for filled, group in groupby(map(one_line, text.splitlines()), bool):
         if not filled:
             continue

@@ -1,0 +1,1 @@
+"""What DOCX, PPTX and XLSX share: linked parts, drawings, charts and number formats."""
