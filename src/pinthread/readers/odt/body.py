@@ -117,15 +117,19 @@ class Body:
             for element in row.iterfind("table-cell"):
                 spans = _count(element, "columns-spanned"), _count(element, "rows-spanned")
                 cell = Cell(list(self._blocks(element)), *spans)
-                cells += [cell] * self._repeated(_count(element, "columns-repeated"), 1)
-            times = self._repeated(_count(row, "rows-repeated"), len(cells))
+                cells += [cell] * self._repeated(element, "columns", 1)
+            times = self._repeated(row, "rows", len(cells))
             if is_header and header_rows == len(rows):
                 header_rows += times
             rows += [cells] * times
         return Table(rows, header_rows)
 
-    def _repeated(self, times: int, cells: int) -> int:
-        self._repeats += (times - 1) * max(cells, 1)
+    def _repeated(self, element: Element, direction: str, cells: int) -> int:
+        """How often a cell or a row stands. Each repeat counts its cells and its characters."""
+        times = _count(element, f"{direction}-repeated")
+        if times == 1 or element.find(".//table") is not None:  # Inner tables would multiply.
+            return 1
+        self._repeats += (times - 1) * max(cells, 1) * (1 + sum(map(len, element.itertext())))
         if self._repeats > limits.TABLE_CELLS:
             raise limits.too_large(f"{limits.TABLE_CELLS:,} cells in a table")
         return times

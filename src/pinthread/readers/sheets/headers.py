@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
+from pinthread.readers.sheets.layout import is_name
 from pinthread.readers.sheets.records import Record, padded
 from pinthread.readers.tables import merge_headers, starts_with_header, value_type
 
 _MAX_HEADER_ROWS = 4
+_UNIT_CHARS = 15
 
 
 def table_start(sample: list[Record]) -> int:
@@ -38,12 +39,33 @@ def header(rows: list[Record]) -> tuple[tuple[str, ...], int]:
     if len(rows) < 2 or not starts_with_header([record.values for record in rows]):
         return (), 0
     depth = _depth(rows)
+    names = _names(rows, depth)
+    if len(rows) > depth + 1 and _holds_units(rows[depth], rows[depth + 1]):
+        width = max(len(names), len(rows[depth].values))
+        units = [unit.strip("-–—") for unit in padded(rows[depth].values, width)]
+        return merge_headers([padded(names, width), units]), depth + 1
+    return names, depth
+
+
+def _names(rows: list[Record], depth: int) -> tuple[str, ...]:
     width = max(len(record.values) for record in rows[:depth])
     if any(record.merges for record in rows[:depth]):
         width = max(len(record.values) for record in rows[: depth + 1])
-        return merge_headers([record.filled(width) for record in rows[:depth]]), depth
+        return merge_headers([record.filled(width) for record in rows[:depth]])
     levels = [padded(record.values, width) for record in rows[:depth]]
-    return merge_headers([*(_carried(levels, n) for n in range(depth - 1)), levels[-1]]), depth
+    return merge_headers([*(_carried(levels, n) for n in range(depth - 1)), levels[-1]])
+
+
+def _holds_units(row: Record, below: Record) -> bool:
+    """Whether a row has no label, and only words such as "kg" above the figures."""
+    pairs = zip(row.values, padded(below.values, len(row.values)), strict=True)
+    units = [(value, under) for value, under in pairs if value.strip("-–—")]
+    return (row.left > below.left and bool(units)) and all(
+        len(unit) <= _UNIT_CHARS
+        and (is_name(unit) or unit.strip("()[]") in ("%", "$", "€", "£", "¥", "₩"))
+        and value_type(under) != "text"
+        for unit, under in units
+    )
 
 
 def _step(rows: list[Record]) -> int:
@@ -84,12 +106,13 @@ def _divides(upper: Record, lower: Record) -> bool:
             all(padded(lower.values[m.left : m.right], 2)) for m in upper.merges
         )
     # A merged cell is saved as its text and then blanks, above the names that it groups.
-    width = max(len(upper.values), len(lower.values))
-    columns = zip(padded(upper.values, width), padded(lower.values, width), strict=True)
-    return any(
-        name and first and second and not blank
-        for (name, first), (blank, second) in pairwise(columns)
-    )
+    in_group = False
+    for name, under in zip(padded(upper.values, len(lower.values)), lower.values, strict=True):
+        if name:
+            in_group = bool(under)
+        elif under and in_group:
+            return True
+    return False
 
 
 def _are_names(row: Record, below: Record) -> bool:

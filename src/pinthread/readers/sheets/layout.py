@@ -81,7 +81,7 @@ def _starts_table(above: list[Record], ahead: list[Record], empty_rows: int) -> 
     under_figures = [names[column] for column in figures if column < len(names) and names[column]]
     if under_figures:
         return _are_years(under_figures) or not any(map(_NO_VALUE.fullmatch, under_figures))
-    if any(map(_is_name, (padded(names, c + 1)[c] for c in _figure_columns(rows[1:])))):
+    if any(map(is_name, (padded(names, c + 1)[c] for c in _figure_columns(rows[1:])))):
         return True
     moved = (rows[0].left, max(len(row.values) for row in rows)) != (left, width)
     set_apart = titles > 0 or empty_rows > 1
@@ -93,7 +93,8 @@ def _unbroken(rows: list[Record]) -> list[Record]:
     return [row for index, row in enumerate(rows) if row.number == rows[0].number + index]
 
 
-def _is_name(value: str) -> bool:
+def is_name(value: str) -> bool:
+    """Whether it could name a column, unlike a figure or an "n/a"."""
     return not _NO_VALUE.fullmatch(value)
 
 
@@ -128,11 +129,14 @@ def _gutters(sample: list[Record]) -> list[int]:
 
 
 def _are_apart(left: list[Record], right: list[Record]) -> bool:
-    """Both have labels of their own, and they differ in height or name the same column."""
+    """Both have labels of their own, and differ in height or start with the same name."""
     if len(left) < 2 or len(right) < 2:
         return False
     if any(value_type(padded(row.values, row.left + 1)[-1]) == "number" for row in right[1:]):
         return False
-    if (left[0].number, left[-1].number) != (right[0].number, right[-1].number):
+    if left[0].filled(left[0].left + 1)[-1] == right[0].filled(right[0].left + 1)[-1]:
         return True
-    return left[0].filled(left[0].left + 1)[-1] == right[0].filled(right[0].left + 1)[-1]
+    # Columns that are filled in only some rows are no table, nor are those the sample cuts off.
+    shorter = min(left, right, key=len)
+    is_whole = len(shorter) == len(_unbroken(shorter)) < SAMPLE_ROWS - _NEAR_ROWS
+    return is_whole and (left[0].number, left[-1].number) != (right[0].number, right[-1].number)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from pinthread.readers.archives import Element, attribute, integer
-from pinthread.readers.blocks import Paragraph
-from pinthread.readers.documents import Cell, Content, Table, styled
+from pinthread.readers.blocks import Heading, Paragraph
+from pinthread.readers.documents import Cell, Content, Styled, Table, styled
 from pinthread.readers.numerals import numeral, raised
 from pinthread.readers.office import drawings
 from pinthread.readers.office.parts import Part, children, is_true
 from pinthread.readers.word.styles import Styles, value
+from pinthread.readers.wrapping import ends_sentence, has_label
 
 _REMOVED = ("del", "moveFrom")
 _UNSEEN = frozenset({*_REMOVED, "pPr", "rPr", "sdtPr", "rt"})
@@ -16,6 +17,7 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 # Without these, a half in an equation would read as 12.
 _OPERATORS = {"den": "/", "sup": "^", "sub": "_"}
 _NOTE_NUMERALS = {"footnote": "1", "endnote": "i"}
+_BOLD_HEADING_CHARS = 100
 
 
 class Body:
@@ -23,6 +25,8 @@ class Body:
 
     def __init__(self, document: Part) -> None:
         self._styles = Styles(document)
+        paragraphs = document.root.iter("p")
+        self._has_headings = any(self._styles.kind(p) is Heading for p in paragraphs)
         self._notes = {
             (kind, attribute(note, "id")): (part, note)
             for kind in _NOTE_NUMERALS
@@ -51,9 +55,7 @@ class Body:
                 text += self._text(part, element, anchored)
                 if any(element.find(f"pPr/rPr/{tag}") is not None for tag in _REMOVED):
                     continue  # Its end was deleted, so it runs into the next paragraph.
-                yield from styled(
-                    self._styles.kind(element), text, self._styles.next_label(element)
-                )
+                yield from styled(self._kind(element, text), text, self._styles.next_label(element))
             else:
                 yield from styled(Paragraph, text)
                 if element.tag == "tbl":
@@ -63,6 +65,16 @@ class Body:
             yield from anchored
             text, anchored = "", []
         yield from (*styled(Paragraph, text), *anchored)
+
+    def _kind(self, paragraph: Element, text: str) -> Styled:
+        """Authors who use no heading styles set a short line in bold instead."""
+        kind, line = self._styles.kind(paragraph), text.strip()
+        if kind is not Paragraph or self._has_headings or len(line) > _BOLD_HEADING_CHARS:
+            return kind
+        if ends_sentence(line) or has_label(line) or paragraph.find("../../body") is None:
+            return kind
+        runs = (run for run in paragraph.iter("r") if run.findtext("t", "").strip())
+        return Heading if all(_is_on(run, "rPr/b") for run in runs) else kind
 
     def _text(self, part: Part, element: Element, anchored: list[Content]) -> str:
         """The text under `element`. Text boxes, pictures and charts are added to `anchored`."""

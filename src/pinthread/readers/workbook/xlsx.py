@@ -13,7 +13,6 @@ from openpyxl.utils.cell import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from pinthread.errors import UnreadableFileError
-from pinthread.readers import limits
 from pinthread.readers.archives import Element, attribute, integer, open_archive, tidy
 from pinthread.readers.blocks import Item, to_items
 from pinthread.readers.documents import Content, flatten
@@ -27,6 +26,7 @@ _MERGE = re.compile(
     rb"<(?:\w{1,20}:)?mergeCell\s{1,20}ref=[\"']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})[\"']"
 )
 _MERGE_BYTES = 100
+_CHUNK_BYTES = 65_536
 
 
 def read(path: Path) -> Iterator[Item]:
@@ -150,7 +150,7 @@ def _merged_areas(sheet: Part) -> set[Area]:
     areas = set()
     tail = b""
     with sheet.archive.open(sheet.name) as stream:
-        while chunk := stream.read(limits.MIB):
+        while chunk := stream.read(_CHUNK_BYTES):
             window, tail = tail + chunk, chunk[-_MERGE_BYTES:]
             for left, top, right, bottom in _MERGE.findall(window) if b"mergeC" in window else ():
                 columns = _column(left.decode()), _column(right.decode()) + 1
