@@ -32,6 +32,7 @@ _FORMAT_CHARS = 255
 _Kind = Literal["number", "date", "era", "time", "duration"]
 
 
+@lru_cache(maxsize=16_384)  # Dates and prices recur, and xlfmt parses the format on every call.
 def display(value: float, code: str, date1904: bool = False) -> tuple[str, str]:
     """Return `value` under the number format `code`, and plainly or in ISO 8601."""
     plain = _plain(value)
