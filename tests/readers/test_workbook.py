@@ -126,7 +126,7 @@ def test_a_long_sheet_is_streamed(tmp_path):
         with xlsxwriter.Workbook(tmp_path / "long.xlsx", {"constant_memory": True}) as book:
             sheet = book.add_worksheet()
             for row in range(rows):
-                sheet.write_row(row, 0, [f"Boat {row}", row, "x" * 300])
+                sheet.write_row(row, 0, [f"Boat {row}", row % 50, "x" * 300])
         tracemalloc.start()
         try:
             assert sum(1 for _ in workbook.read(tmp_path / "long.xlsx")) == rows
