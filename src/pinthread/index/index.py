@@ -38,6 +38,9 @@ MAX_DIM = 65_000
 """Beyond this, a distance between sketches overflows 32 bits."""
 MAX_ROWS = 2**31 - 1
 DEFAULT_EFFORT = 64
+MAX_LENGTH_RATIO = 20
+"""For inner product. If a few vectors are this much longer than most, the others crowd at the pole
+of the sphere, where no walk tells them apart. No graph is then built, and all are scanned."""
 REBUILD_SHARE = 0.25
 """When this share of the rows has been removed, the graph is built anew instead of mended."""
 
@@ -52,7 +55,7 @@ class Index:
         self.dim = positive("dim", dim)
         if self.dim > MAX_DIM:
             raise ValueError(f"dim must be at most {MAX_DIM}, not {dim}.")
-        if metric not in METRICS:
+        if str(metric) not in METRICS:
             raise ValueError(f"metric must be l2, cosine or ip, not {metric!r}.")
         self.metric = metric
         self._next_id = 0
@@ -77,7 +80,7 @@ class Index:
             new_ids, graph = self._new_ids(ids, len(vectors)), self._graph
             if not len(vectors):
                 return new_ids
-            if self.metric == "ip" and (longest := _longest(vectors)) > graph.radius:
+            if self.metric == "ip" and (longest := float(_lengths(vectors).max())) > graph.radius:
                 # A larger sphere moves every point, so leave room for the next long vector.
                 graph = graph._replace(radius=longest * (1.25 if len(self) else 1))
             points = _points(graph, vectors)
@@ -97,8 +100,12 @@ class Index:
             if len(rows) < len(ids):
                 raise ValueError(f"The id {np.setdiff1d(ids, graph.ids)[0]} is not in the index.")
             left = len(self) - len(rows)
-            if left < (1 - REBUILD_SHARE) * end or not len(graph.hubs):
-                self._rebuild(graph, np.setdiff1d(self._in_use(), rows), threads)
+            kept = np.setdiff1d(self._in_use(), rows)
+            if self.metric == "ip" and len(kept):
+                longest = float(_lengths(graph.points[:end, :-1])[kept].max())
+                graph = graph._replace(radius=longest) if 2 * longest < graph.radius else graph
+            if left < (1 - REBUILD_SHARE) * end or graph is not self._graph or not len(graph.hubs):
+                self._rebuild(graph, kept, threads)
             elif len(rows):
                 graph.ids[rows] = NO_ROW
                 self._adopt(unlinked(graph), end, left)
@@ -120,22 +127,21 @@ class Index:
         Only `allowed` ids are returned, if given. Fewer than k matches give fewer columns.
         """
         queries, searcher = as_vectors(queries, self.dim), self._searcher
-        k, effort, threads = _search_settings(k, effort, recall, threads)
+        try:
+            k, effort, threads = _search_settings(k, effort, recall, threads)
+        except TypeError as error:
+            raise ValueError("k, effort, recall and threads must each be one number.") from error
         if allowed is not None:
-            searcher = Searcher(
-                searcher.graph, len(self), np.isin(searcher.graph.ids, as_ids(allowed))
-            )
+            flags = np.isin(searcher.graph.ids, as_ids(allowed))
+            searcher = Searcher(searcher.graph, len(self), flags)
         if recall is None:
-            return searcher.approximate(queries, k, effort, threads)
-        if recall == 1 or searcher.count <= k:
-            return searcher.exact(queries, k, threads)
-        # What was learnt under one filter says nothing of another, so it is not kept.
-        calibration = (
-            Calibration(k)
-            if allowed is not None
-            else self._calibrations.setdefault(k, Calibration(k))
-        )
-        return calibration.search(searcher, queries, recall, threads)
+            found = searcher.approximate(queries, k, effort, threads)
+        elif recall == 1 or searcher.count <= k:
+            found = searcher.exact(queries, k, threads)
+        else:  # What was learnt under one filter says nothing of another, so it is not kept.
+            kept = self._calibrations if allowed is None else {}
+            found = kept.setdefault(k, Calibration(k)).search(searcher, queries, recall, threads)
+        return (found[0], found[1] + 1) if self.metric == "ip" else found
 
     def route_by(self, routing: Routing, threads: int | None = None) -> None:
         """Test edges another way, on the same graph. The default, "ks2", is the fastest.
@@ -176,6 +182,15 @@ class Index:
         index._adopt(graph, len(graph.ids), int((graph.ids != NO_ROW).sum()))
         return index
 
+    def __getstate__(self) -> tuple[object, ...]:
+        return self.dim, self.metric, self._next_id, self._graph, self._end
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.dim, self.metric, self._next_id, graph, end = state
+        self._writing = threading.RLock()
+        graph = resized(graph, end, end)._replace(native=native())
+        self._adopt(graph, end, int((graph.ids != NO_ROW).sum()))
+
     def _adopt(self, graph: Graph, end: int, size: int) -> None:
         """`end` rows have been used, and `size` of them still are."""
         self._graph, self._end = graph, end
@@ -209,6 +224,10 @@ class Index:
         if graph is self._graph:
             self._adopt(unlinked(graph), start, size)
         graph.points[start:end], graph.ids[start:end] = points, ids
+        if self.metric == "ip" and not start:
+            lengths = _lengths(points[:, :-1])
+            if graph.radius > MAX_LENGTH_RATIO * np.quantile(lengths, 0.9):
+                return self._adopt(graph, end, len(ids))
         try:
             self._adopt(building.insert(graph, start, end, threads), end, size + len(ids))
         except BaseException:
@@ -238,8 +257,8 @@ def _points(graph: Graph, vectors: np.ndarray) -> np.ndarray:
     return points
 
 
-def _longest(vectors: np.ndarray) -> float:
-    return float(np.sqrt(np.einsum("nd,nd->n", vectors, vectors, dtype=np.float64).max()))
+def _lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(np.sqrt(np.einsum("nd,nd->n", vectors, vectors, dtype=np.float64)))
 
 
 def _distinct(ids: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Check and convert what callers pass, before anything is changed."""
 
+from collections.abc import Iterator, Set
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def as_vectors(given: Any, dim: int | None) -> np.ndarray:
 
 def as_ids(given: Any) -> np.ndarray:
     """int64 (n,), from one id or any collection of them."""
-    array = np.atleast_1d(list(given) if isinstance(given, set | frozenset) else given)
+    array = np.atleast_1d(list(given) if isinstance(given, Set | Iterator) else given)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise ValueError(f"Ids must be a flat list of integers, not {array.dtype} {array.shape}.")
     ids = array.astype(np.int64)

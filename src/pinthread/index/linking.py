@@ -28,6 +28,9 @@ from pinthread.index.walk import walk
 
 NEW_CORE = 20
 """A new node leaves the rest of its slots for the nodes that will choose it."""
+LEAST_CORE = 8
+"""A node at the centre of the data is nearer to all others than they are to each other. By the rule
+alone it would be everyone's only neighbour, and its own slots would reach few of them."""
 FILL_CANDIDATES = 96
 LOOSE = 1.25
 """A filling edge is dropped only if a neighbour is this many times closer to its end, squared."""
@@ -48,7 +51,7 @@ def link_new(
             originals[i] = NO_ROW
             slots = graph.blocks[row, :DEGREE]
             slots[:] = row
-            graph.cores[row] = _select(graph, found[i], slots[:NEW_CORE], 0, 1.0)
+            graph.cores[row] = _select_core(graph, found[i], slots[:NEW_CORE], 0)
 
 
 @kernel
@@ -70,7 +73,7 @@ def link_back(
             for i, row in enumerate(keys):
                 keys[i] = key_of(distance_between(graph, target, row), row)
             _sort(keys)
-            core = _select(graph, keys, slots, 0, 1.0)
+            core = _select_core(graph, keys, slots, 0)
         graph.cores[target] = core
 
 
@@ -93,7 +96,7 @@ def fill(graph: Graph, rows: np.ndarray, neighbours: np.ndarray, cores: np.ndarr
                 slots[core] = neighbour
                 core += 1
         _nearest_beyond(graph, row, old, seen, candidates, keys)
-        cores[i] = core = _select(graph, keys, slots, core, 1.0) if core < len(old) else core
+        cores[i] = core = _select_core(graph, keys, slots, core) if core < len(old) else core
         _select(graph, keys, slots, _select(graph, keys, slots, core, LOOSE), np.inf)
 
 
@@ -124,10 +127,16 @@ def _nearest_beyond(
 
 
 @inner
+def _select_core(graph: Graph, keys: np.ndarray, slots: np.ndarray, taken: int) -> int:
+    taken = _select(graph, keys, slots, taken, 1.0)
+    return _select(graph, keys, slots[:LEAST_CORE], taken, np.inf)
+
+
+@inner
 def _select(graph: Graph, keys: np.ndarray, slots: np.ndarray, taken: int, slack: float) -> int:
     """Extend the `taken` slots from sorted candidates, and return how many are then taken."""
     for key in keys:
-        if taken == len(slots) or key == NO_KEY:
+        if taken >= len(slots) or key == NO_KEY:
             break
         row, limit = row_in(key), distance_in(key) / slack
         wanted = True

@@ -90,7 +90,7 @@ def _contenders(
             elif met >= needed:
                 break
             if met == k:
-                limit = distance + 2.5 * np.sqrt(distance)
+                limit = distance + 2.5 * np.sqrt(distance)  # Three deviations; see `resolution`.
     return count if met >= needed else 0
 
 
@@ -178,7 +178,7 @@ def _true_distance(
         else:
             total += point_distance(stored, point[start:])
     if graph.metric == INNER_PRODUCT:
-        return np.float32(1) - total
+        return -total  # Adding the 1 now would round small products to a tie.
     return total * np.float32(0.5 if graph.metric == COSINE else 1)
 
 

@@ -28,6 +28,7 @@ class IndexFileError(ValueError):
 
 def write(path: Path, settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
     """Replace `path` in one step, so that a crash leaves the old file or the new one."""
+    path.parent.stat()  # So that a missing folder is named, and not our scratch one.
     layout = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
     header = json.dumps({"settings": settings, "arrays": layout}).encode()
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch:

@@ -95,6 +95,7 @@ def walk(graph: Graph, points: np.ndarray, reach: Reach, tested: bool) -> np.nda
 
 @inner
 def _run(graph: Graph, lanes: _Lanes, points: np.ndarray, found: np.ndarray) -> None:
+    """In each round, every lane queues some rows, scores them, and chooses its next visit."""
     states, queue, width = lanes.states, lanes.queue, len(graph.centre)
     sketches_ahead, edges_ahead = lookahead(width), lookahead(4 * CODES_AT + 2 * width) - 1
     for lane in range(len(states)):
