@@ -56,13 +56,44 @@ class Library:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, *paths: PathLike, progress: Progress | None = None) -> Report:
-        """Read files and folders. Adding them again syncs new, changed, moved and deleted files."""
-        from pinthread.store.sync import Survey, sync
+    def add(
+        self,
+        *paths: PathLike,
+        exclude: Iterable[str] | None = None,
+        password: str | None = None,
+        progress: Progress | None = None,
+    ) -> Report:
+        """Read files and folders. Adding them again syncs new, changed, moved and deleted files.
+
+        `exclude` has patterns to leave out of these folders from now on, and `[]` forgets them all.
+        `password` opens locked PDFs, and is not stored.
+        """
+        from pinthread.store.survey import Survey
+        from pinthread.store.sync import sync
 
         with self._errors():
-            survey = Survey(self._database, _absolute(paths))
-            return sync(self._database, survey, progress or _quiet, add=True)
+            survey = Survey(self._database, _absolute(paths), _patterns(exclude))
+            return sync(self._database, survey, progress or _quiet, add=True, password=password)
+
+    def watch(
+        self,
+        *paths: PathLike,
+        exclude: Iterable[str] | None = None,
+        password: str | None = None,
+        progress: Progress | None = None,
+    ) -> Iterator[Report]:
+        """`add` now, and again after each change, for as long as the reports are taken."""
+        from pinthread.store.watching import changes
+
+        roots = _absolute(paths)
+        with self._errors():
+            for number, _ in enumerate(changes(roots, self.folder)):
+                away = [root for root in roots if number and not root.exists()]
+                present = (root for root in roots if root not in away)
+                done = self.add(*present, exclude=exclude, password=password, progress=progress)
+                kept = (Skipped(str(root), "it is not there, so nothing changed") for root in away)
+                yield replace(done, skipped=(*done.skipped, *kept))
+                exclude = None
 
     def remove(self, *paths: PathLike) -> Report:
         """Erase files or folders from the library, with the saved runs that rest on them."""
@@ -76,31 +107,55 @@ class Library:
 
     def reembed(self, progress: Progress | None = None) -> Summary:
         """Remake every vector from the stored text, with this version's embedding models."""
-        from pinthread.store.ingest import reembed
+        from pinthread.store.embedding import reembed
 
         with self._errors():
-            total = self._database.one("SELECT count(*) FROM passages")
+            total = self._database.one("SELECT count(*) FROM vectors")
             for done in reembed(self._database):
                 (progress or _quiet)(done, total, "Embedding")
         return self.status()
 
     def search(
-        self, query: str, *, limit: int = 10, mode: "Mode" = "hybrid", within: Paths = ()
+        self,
+        query: str | None = None,
+        *,
+        like: PathLike | None = None,
+        limit: int = 10,
+        mode: "Mode" = "hybrid",
+        within: Paths = (),
     ) -> list[Hit]:
-        """The best passages in the library, or in the files and folders `within` it."""
-        query = _checked(query, "query")
+        """The best passages and pictures in the library, or in the files and folders `within` it.
+
+        In place of a query, `like` names a picture, to find others that look like it.
+        """
+        from pinthread.store import hits
+
+        if (query is None) == (like is None):
+            raise UsageError("Give either a query, or a picture to look like.")
+        query = _checked(query, "query") if query is not None else ""
         if mode not in ("hybrid", "keyword", "vector"):
             raise UsageError(f"The mode must be hybrid, keyword or vector, not {mode!r}.")
         if not 1 <= limit <= MAX_HITS:
             raise UsageError(f"The limit must be between 1 and {MAX_HITS}, not {limit}.")
         with self._errors():
             folders = self._known(within)
-            scope = self._added_under(folders) if folders else self._whole_library()
-            ranked = self._searcher(scope).search(query, limit, mode)
-            return [Hit(score, found.passage.display, found.pin()) for found, score in ranked]
+            searcher = self._searcher(
+                self._added_under(folders) if folders else self._whole_library()
+            )
+            if like is not None:
+                return hits.by_likeness(
+                    searcher, self._current_vectors().pictures, _absolute(like)[0], limit
+                )
+            pictures = None if mode == "keyword" else self._current_vectors().pictures
+            return hits.by_words(searcher, pictures, query, limit, mode)
 
     def ask(
-        self, question: str, *paths: PathLike, about: Paths = (), progress: Progress | None = None
+        self,
+        question: str,
+        *paths: PathLike,
+        about: Paths = (),
+        password: str | None = None,
+        progress: Progress | None = None,
     ) -> Answer:
         """Answer from `paths`, or from the whole library, and save the run.
 
@@ -113,9 +168,9 @@ class Library:
         progress = progress or _quiet
         with self._errors():
             roots, subjects = _absolute(paths), _absolute(about)
-            pointed_at = self._cache(subjects, progress)
+            pointed_at = self._cache(subjects, progress, password)
             if roots:
-                scope = self._cache(roots, progress)
+                scope = self._cache(roots, progress, password)
             else:
                 scope = self._as_it_is_now(progress, may_be_empty=bool(subjects))
             if subjects:
@@ -142,14 +197,17 @@ class Library:
         with self._errors():
             return map_pins(runs.load(self._database, run), check)
 
-    def _cache(self, roots: Sequence[Path], progress: Progress) -> Scope:
+    def _cache(
+        self, roots: Sequence[Path], progress: Progress, password: str | None = None
+    ) -> Scope:
         """Read `roots` without adding them."""
-        from pinthread.store.sync import Survey, sync
+        from pinthread.store.survey import Survey
+        from pinthread.store.sync import sync
 
         if not roots:
             return Scope.of([])
         survey = Survey(self._database, roots)
-        report = sync(self._database, survey, progress, add=False)
+        report = sync(self._database, survey, progress, add=False, password=password)
         known = (file for root in roots for file in files.files_under(self._database, root))
         return Scope.of((file for file in known if file.path in survey.present), report.skipped)
 
@@ -201,7 +259,7 @@ class Library:
         return Searcher(self._database, scope, self._current_vectors)
 
     def _current_vectors(self) -> "Vectors":
-        from pinthread.store.ingest import check_embedding
+        from pinthread.store.embedding import check_embedding
         from pinthread.store.vectors import Vectors
 
         check_embedding(self._database)
@@ -229,6 +287,15 @@ def _listed(paths: Paths) -> list[PathLike]:
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if "" in listed:  # An unset shell variable, which would otherwise mean the current folder.
         raise UsageError("A path is empty.")
+    return listed
+
+
+def _patterns(patterns: Iterable[str] | None) -> list[str] | None:
+    if patterns is None:
+        return None
+    listed = [patterns] if isinstance(patterns, str) else list(patterns)
+    if "" in listed:
+        raise UsageError("A pattern to exclude is empty.")
     return listed
 
 

@@ -16,7 +16,7 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from pinthread.errors import UnreadableFileError
 from pinthread.readers import limits, read
-from pinthread.readers.pdf.tokens import spell
+from pinthread.readers.layout.tokens import spell
 
 BOLD = "Helvetica-Bold"
 REPORT = Path(__file__).parents[2] / "examples/harbour/harbour-report.pdf"

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from pinthread import Library, PinthreadError, readers
+from pinthread import Library, PinthreadError
+from pinthread.readers.isolation import Decoder
 
 
 def counts(report):
@@ -42,7 +43,7 @@ def test_a_moved_touched_or_copied_file_is_not_read_again(library, docs, write, 
     moved.rename(docs / "c.txt")
     os.utime(touched, (1, 1))
     shutil.copy(touched, docs / "d.txt")
-    monkeypatch.setattr(readers, "read", lambda path: pytest.fail(f"{path} was read"))
+    monkeypatch.setattr(Decoder, "text", lambda _, path: pytest.fail(f"{path} was read"))
 
     assert counts(library.add(docs)) == (2, 0, 1, 1)
     assert library.search("alpha", mode="keyword")[0].pin.source == str(docs / "c.txt")

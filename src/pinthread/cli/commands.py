@@ -1,6 +1,8 @@
 """One function for each command; its docstring is the help text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Annotated, Literal, TypeVar
 
 import typer
@@ -8,13 +10,21 @@ import typer
 from pinthread.cli import render
 from pinthread.cli.options import JsonOption, LibraryOption
 from pinthread.cli.output import print_json, progress_bar
+from pinthread.errors import UsageError
 from pinthread.evidence.plain import Plain
 from pinthread.library import Library
+from pinthread.store.reports import Progress, Report
 
 Result = TypeVar("Result", bound=Plain)
 
 # Paths stay strings: as a Path, the empty string of an unset variable would be the current folder.
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders.")]
+PasswordOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TEXT", envvar="PINTHREAD_PASSWORD", help="Opens locked PDFs. It is not stored."
+    ),
+]
 
 
 def ask(
@@ -27,20 +37,62 @@ def ask(
         list[str] | None,
         typer.Option(metavar="FILE", help='What the question points at, as in "this contract".'),
     ] = None,
+    password: PasswordOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Answer a question, with a quote for every claim."""
     with Library(library) as opened, progress_bar() as progress:
-        answer = opened.ask(question, *paths or (), about=about or (), progress=progress)
+        answer = opened.ask(
+            question, *paths or (), about=about or (), password=password, progress=progress
+        )
     _print(answer, render.answer, as_json)
 
 
-def add(paths: Paths, library: LibraryOption = None, as_json: JsonOption = False) -> None:
+def add(
+    paths: Paths,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help='Leave this out from now on: "*.log", "old/drafts".'),
+    ] = None,
+    exclude_nothing: Annotated[
+        bool, typer.Option("--exclude-nothing", help="Forget these folders' patterns.")
+    ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Go on syncing, until Ctrl-C.")] = False,
+    password: PasswordOption = None,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Add files to the library. Run it again to sync their changes."""
-    with Library(library) as opened, progress_bar() as progress:
-        report = opened.add(*paths, progress=progress)
+    if exclude and exclude_nothing:
+        raise UsageError("Give either --exclude or --exclude-nothing.")
+    patterns = [] if exclude_nothing else exclude or None
+    with Library(library) as opened:
+        if watch:
+            return _watch(
+                partial(opened.watch, *paths, exclude=patterns, password=password), as_json
+            )
+        with progress_bar() as progress:
+            report = opened.add(*paths, exclude=patterns, password=password, progress=progress)
     _print(report, render.report, as_json)
+
+
+def _watch(reports: Callable[..., Iterator[Report]], as_json: bool) -> None:
+    """Print each sync that has news; as JSON, a line for each."""
+    bars: list[Progress] = []
+    syncs, last = reports(progress=lambda *state: bars[-1](*state)), None
+    with suppress(KeyboardInterrupt):
+        while True:
+            with progress_bar("Watching for changes; Ctrl-C ends it") as progress:
+                bars[:] = [progress]
+                report = next(syncs)
+            unread = report.skipped, report.partly_read
+            if report.added or report.updated or report.removed or unread != last:
+                if as_json:
+                    print_json(report.to_dict(), indent=None)
+                else:
+                    render.report(report)
+            last = unread
 
 
 def remove(paths: Paths, library: LibraryOption = None, as_json: JsonOption = False) -> None:
@@ -51,7 +103,10 @@ def remove(paths: Paths, library: LibraryOption = None, as_json: JsonOption = Fa
 
 
 def search(
-    query: Annotated[str, typer.Argument(help="Words, a phrase or a question.")],
+    query: Annotated[str | None, typer.Argument(help="Words, a phrase or a question.")] = None,
+    like: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Find pictures that look like this one.")
+    ] = None,
     within: Annotated[
         list[str] | None,
         typer.Option("--in", metavar="PATH", help="Search only this file or folder."),
@@ -64,13 +119,13 @@ def search(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find passages in the library."""
+    """Find passages, pictures and moments in the library."""
     with Library(library) as opened:
-        hits = opened.search(query, limit=limit, mode=mode, within=within or ())
+        hits = opened.search(query, like=like, limit=limit, mode=mode, within=within or ())
     if as_json:
         print_json([hit.to_dict() for hit in hits])
     else:
-        render.hits(hits, query)
+        render.hits(hits, query or "")
 
 
 def status(library: LibraryOption = None, as_json: JsonOption = False) -> None:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from pinthread.cli.output import console, printable
 from pinthread.evidence.answers import Answer, Hit, Skipped
-from pinthread.evidence.pins import Pin
+from pinthread.evidence.pins import Pin, clock
 from pinthread.evidence.runs import Run, Step
 from pinthread.store.reports import Report, Summary
 
@@ -61,6 +61,8 @@ def hits(found: Sequence[Hit], query: str) -> None:
     words = [word for word in query.split() if len(word) > 3 or not word.isascii()]
 
     def shown(hit: Hit) -> Text:
+        if hit.pin.via == "visual":
+            return Text("A picture that looks like it", "italic")
         return Text("\n").join(_marked(line, words) for line in hit.text.splitlines() if line)
 
     _numbered((shown(hit), hit.pin) for hit in found)
@@ -79,6 +81,7 @@ def report(done: Report) -> None:
         parts.append(f"{_count(done.erased_runs, 'saved run')} erased")
     _say(Text(", ".join(parts) + "." if parts else "No files to change."))
     _unread("Skipped", done.skipped)
+    _unread("Read in part", done.partly_read)
 
 
 def summary(held: Summary) -> None:
@@ -92,6 +95,7 @@ def summary(held: Summary) -> None:
     for label, value in rows.items():
         console.print(Text.assemble((f"{label:<9}", "dim"), value), soft_wrap=True)
     _unread("Skipped", held.skipped)
+    _unread("Read in part", held.partly_read)
 
 
 def _headline(result: Answer) -> Text:
@@ -127,6 +131,8 @@ def _place(pin: Pin) -> Text:
     place = Text()
     place.append(_short(pin.source), Style(color="cyan", link=link))
     details = [
+        pin.part,
+        pin.start_s is not None and f"at {clock(pin.start_s)}",
         pin.page and f"page {pin.page}",
         pin.cells and f"cells {pin.cells}",
         pin.record and f"record {pin.record}",

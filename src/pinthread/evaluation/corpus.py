@@ -41,7 +41,9 @@ def given_hashes(paths: Iterable[Path], library: Library, ignored: Container[Pat
     """The content hashes of the files that `ask` would find under `paths`."""
     hashes = set()
     for root in set(paths):
-        for file in list_files(files.absolute(root), (), library.folder).files:
+        for file in list_files(
+            files.absolute(root), lambda path: path == str(library.folder)
+        ).files:
             with suppress(OSError):  # The library cannot read it either, and reports it as unread.
                 if Path(file) not in ignored and Path(file).is_file():
                     hashes.add(files.content_hash(file))

@@ -9,6 +9,8 @@ from pinthread.evidence.plain import Plain
 Box = tuple[float, float, float, float]
 """x0, y0, x1, y1 as fractions of the upright page or picture, from the top left."""
 
+WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
+
 T = TypeVar("T")
 Via = Literal["text", "ocr", "speech", "visual"]
 Freshness = Literal["current", "changed", "missing"]
@@ -34,6 +36,24 @@ class Pin(Plain):
     title: str | None = None
     freshness: Freshness = "current"
     """Whether the file still had this content when the pin was last handed out."""
+
+
+def overlap(a: Box, b: Box) -> float:
+    """The share of `a` that lies within `b`."""
+    width, height = min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1])
+    return width * height / ((a[2] - a[0]) * (a[3] - a[1])) if width > 0 and height > 0 else 0.0
+
+
+def placed(box: Box, frame: Box) -> Box:
+    """`box` is in fractions of `frame`. Give it in the fractions that `frame` is in."""
+    x, y, width, height = frame[0], frame[1], frame[2] - frame[0], frame[3] - frame[1]
+    return x + box[0] * width, y + box[1] * height, x + box[2] * width, y + box[3] * height
+
+
+def clock(seconds: float) -> str:
+    """A time as a player shows it: 03:12, or 1:03:12."""
+    hours, rest = divmod(int(seconds), 3600)
+    return (f"{hours}:" if hours else "") + "{:02}:{:02}".format(*divmod(rest, 60))
 
 
 def map_pins(value: T, change: Callable[[Pin], Pin]) -> T:

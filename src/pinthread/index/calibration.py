@@ -26,6 +26,7 @@ class Calibration:
     def __init__(self, k: int) -> None:
         self._k = k
         self._lock = threading.Lock()
+        self._debt, self._until_audit = 0.0, 0
         self._forget()
 
     def search(
@@ -62,7 +63,7 @@ class Calibration:
         self._sample: dict[bytes, float] = {}  # The true distance to each query's kth neighbour.
         self._efforts: dict[float, tuple[int, float]] = {}
         self._recent_total, self._recent_count = 0.0, 0
-        self._debt, self._until_audit = 0.0, 0
+        self._debt = 0.0
 
     def _learn(self, searcher: Searcher, queries: np.ndarray, threads: int) -> Results:
         ids, distances = searcher.exact(queries, self._k, threads)

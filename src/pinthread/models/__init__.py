@@ -1,4 +1,4 @@
-"""Small models that run on the CPU: embed, rerank and read. Each loads on first use."""
+"""Small models that run on the CPU: embed, rerank, read, see and hear. Each loads on first use."""
 
 import os
 

@@ -9,16 +9,13 @@ result never depends on what else was in a batch, as it would with a shared int8
 from typing import Any, Literal
 
 import numpy as np
-from onnx import ModelProto, TensorProto, helper
+from onnx import ModelProto, TensorProto
 
+from pinthread.models.graph_builder import GraphBuilder
 from pinthread.models.weights import Weights
 
 Head = Literal["mean", "score"]
 """What comes out: the mean token (hidden,), or the relevance of a pair (1,)."""
-
-# Without VNNI, x86 adds pairs of uint8 × int8 products in 16 bits. Seven-bit weights cannot
-# overflow that.
-WEIGHT_RANGE = 63
 
 
 def build(config: dict[str, Any], weights: Weights, head: Head) -> ModelProto:
@@ -33,19 +30,14 @@ def build(config: dict[str, Any], weights: Weights, head: Head) -> ModelProto:
     return graph.finish(graph.head(hidden, head))
 
 
-class _Graph:
+class _Graph(GraphBuilder):
     def __init__(self, config: dict[str, Any], weights: Weights) -> None:
-        self.config = config
-        self.weight = weights.tensor
-        inputs = [
-            helper.make_tensor_value_info("words", TensorProto.FLOAT, [1, "tokens", "hidden"]),
-            helper.make_tensor_value_info("segments", TensorProto.INT64, [1, "tokens"]),
-        ]
-        self.model = helper.make_model(
-            helper.make_graph([], "encoder", inputs, []),
-            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
-            ir_version=9,
+        words, segments = (
+            (TensorProto.FLOAT, [1, "tokens", "hidden"]),
+            (TensorProto.INT64, [1, "tokens"]),
         )
+        super().__init__(weights, words=words, segments=segments)
+        self.config = config
 
     def embed(self) -> str:
         # RoBERTa counts positions from just after its padding id.
@@ -83,45 +75,9 @@ class _Graph:
         score = self.exact_linear(self.op("Tanh", self.exact_linear(hidden, pooler)), output)
         return self.op("Reshape", score, np.array([-1]))
 
-    def linear(self, x: str, name: str) -> str:
-        weight = self.weight(f"{name}.weight").T  # (inputs, outputs)
-        scale = np.maximum(np.abs(weight).max(axis=0), 1e-12) / WEIGHT_RANGE
-        codes = np.rint(weight / scale).astype(np.int8)
-        bias = self.weight(f"{name}.bias")
-        return self.op("com.microsoft.DynamicQuantizeMatMul", x, codes, scale, "", bias)
-
-    def exact_linear(self, x: str, name: str) -> str:
-        product = self.op("MatMul", x, self.weight(f"{name}.weight").T)
-        return self.op("Add", product, self.weight(f"{name}.bias"))
-
     def add_norm(self, x: str, skip: str, name: str) -> str:
-        scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        epsilon = self.config["layer_norm_eps"]
         # The fused SkipLayerNormalization is five times slower than these two on a CPU.
-        total = self.op("Add", x, skip)
-        return self.op("LayerNormalization", total, scale, shift, epsilon=epsilon)
+        return self.norm(self.op("Add", x, skip), name, self.config["layer_norm_eps"])
 
     def first_token(self, hidden: str) -> str:
         return self.op("Gather", hidden, np.array([0]), axis=1)
-
-    def op(self, kind: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
-        """Add a node, and return the name of its output. Arrays become constants."""
-        domain, _, kind = kind.rpartition(".")
-        names = [x if isinstance(x, str) else self.constant(x) for x in inputs]
-        output = f"{kind}_{len(self.model.graph.node)}"
-        node = helper.make_node(kind, names, [output], domain=domain, **attributes)
-        self.model.graph.node.append(node)
-        return output
-
-    def constant(self, array: np.ndarray) -> str:
-        name = f"constant_{len(self.model.graph.initializer)}"
-        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
-        self.model.graph.initializer.add(
-            name=name, dims=array.shape, data_type=kind, raw_data=array.tobytes()
-        )
-        return name
-
-    def finish(self, output: str) -> ModelProto:
-        info = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
-        self.model.graph.output.append(info)
-        return self.model

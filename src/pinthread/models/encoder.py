@@ -1,20 +1,17 @@
 """Run a BERT-family checkpoint in int8, one text to a core."""
 
 import json
-import os
-import tempfile
 import threading
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from pinthread.errors import PinthreadError
-from pinthread.models.hub import Checkpoint, cache_folder
+from pinthread.models import cores
+from pinthread.models.hub import Checkpoint, converted
 from pinthread.models.weights import Weights
 
 if TYPE_CHECKING:
@@ -26,13 +23,6 @@ GRAPH_VERSION = 1
 """Raise this when `bert_graph` computes something else: cached graphs and vectors then expire."""
 
 Text = str | tuple[str, str]
-
-
-@cache
-def _cores() -> ThreadPoolExecutor:
-    # Small models gain more from a text on each core than from all cores on one text.
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return ThreadPoolExecutor(usable, thread_name_prefix="encoder")
 
 
 _tokenizing = threading.Lock()
@@ -84,43 +74,19 @@ class Encoder:
             "words": weights.word_vectors(tokens.ids)[np.newaxis],
             "segments": np.array([tokens.type_ids], dtype=np.int64),
         }
-        return _cores().submit(lambda: np.asarray(session.run(None, inputs)[0]))
+        return cores.pool().submit(lambda: np.asarray(session.run(None, inputs)[0]))
 
     def _load(self) -> "tuple[Weights, InferenceSession]":
         with self._loading:
             if self._loaded is None:
-                import onnxruntime
-
                 folder = self.checkpoint.folder()
                 weights = Weights(folder / "model.safetensors")
-                options = onnxruntime.SessionOptions()
-                options.intra_op_num_threads = 1
-                graph = str(self._graph_file(folder, weights))
-                session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-                self._loaded = weights, session
+
+                def convert() -> bytes:
+                    from pinthread.models.bert_graph import build
+
+                    config = json.loads((folder / "config.json").read_bytes())
+                    return bytes(build(config, weights, self.head).SerializeToString())
+
+                self._loaded = weights, cores.session(converted(self.identity, convert))
             return self._loaded
-
-    def _graph_file(self, folder: Path, weights: Weights) -> Path:
-        """Convert the checkpoint once, and keep the result for later processes."""
-        graphs = cache_folder()
-        path = graphs / f"{self.identity.replace('/', '--')}.onnx"
-        if path.exists():
-            return path
-        from pinthread.models.bert_graph import build
-
-        config = json.loads((folder / "config.json").read_bytes())
-        model = build(config, weights, self.head)
-        try:
-            graphs.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=graphs) as scratch:
-                draft = Path(scratch, path.name)
-                with draft.open("wb") as file:
-                    file.write(model.SerializeToString())
-                    os.fsync(file.fileno())
-                draft.replace(path)
-        except OSError as error:
-            raise PinthreadError(
-                f"Cannot write the model cache {graphs}: {error.strerror}. "
-                "Set PINTHREAD_CACHE to a folder that can be written."
-            ) from error
-        return path

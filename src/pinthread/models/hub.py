@@ -1,15 +1,52 @@
 """Published checkpoints, downloaded once into the Hugging Face cache."""
 
 import os
+import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
+
+from pinthread.errors import PinthreadError
 
 
 def cache_folder() -> Path:
     """For files that belong to no library and can be made again."""
     return Path(os.environ.get("PINTHREAD_CACHE") or user_cache_path("pinthread", False))
+
+
+def quiet_transformers() -> Any:
+    """The module, which takes seconds to import, without its warnings and progress bars."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.set_tqdm_hook(lambda bar, args, kw: bar(*args, **kw | {"disable": True}))
+    return transformers
+
+
+def converted(identity: str, convert: Callable[[], bytes]) -> Path:
+    """The ONNX file that `convert` makes. It is made once, and kept for later processes."""
+    graphs = cache_folder()
+    path = graphs / f"{identity.replace('/', '--')}.onnx"
+    if path.exists():
+        return path
+    data = convert()
+    try:
+        graphs.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=graphs) as scratch:
+            draft = Path(scratch, path.name)
+            with draft.open("wb") as file:
+                file.write(data)
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise PinthreadError(
+            f"Cannot write the model cache {graphs}: {error.strerror}. "
+            "Set PINTHREAD_CACHE to a folder that can be written."
+        ) from error
+    return path
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pinthread.models.hub import Checkpoint
+from pinthread.models.hub import Checkpoint, quiet_transformers
 
 WRITER = Checkpoint(
     "google/flan-t5-base",
@@ -99,11 +99,7 @@ def _spellable(text: str) -> str:
 
 @cache
 def _load(checkpoint: Checkpoint, kind: str) -> tuple[Any, Any]:
-    folder = checkpoint.folder()
-    import transformers
-
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.set_tqdm_hook(lambda bar, args, kw: bar(*args, **kw | {"disable": True}))
+    folder, transformers = checkpoint.folder(), quiet_transformers()
     # "</s>" in a user's file is text, and must not become the token that ends the input.
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
     return tokenizer, getattr(transformers, kind).from_pretrained(folder)

@@ -1,4 +1,4 @@
-"""The tensors of a BERT-family checkpoint, read from disk as they are needed."""
+"""The tensors of a checkpoint, read from disk as they are needed."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,11 +11,11 @@ from safetensors import safe_open
 class Weights:
     """Names leave out the `bert.` or `roberta.` that some checkpoints put before them."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, words: str = "embeddings.word_embeddings.weight") -> None:
         self._file = cast(Any, safe_open(path, "numpy"))  # Its methods are untyped.
         stored = self._file.keys()
         self._names = {name.removeprefix("bert.").removeprefix("roberta."): name for name in stored}
-        self._words = self._file.get_slice(self._names["embeddings.word_embeddings.weight"])
+        self._words = self._file.get_slice(self._names[words])
 
     def tensor(self, name: str) -> np.ndarray:
         return np.asarray(self._file.get_tensor(self._names[name]))

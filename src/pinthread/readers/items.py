@@ -1,9 +1,16 @@
-"""What a reader can yield beside passages."""
+"""What a reader can yield beside passages. Readers decode; `senses` makes passages of the media."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
+from pinthread.evidence.passages import Passage
 from pinthread.evidence.pins import Box
+
+if TYPE_CHECKING:
+    import numpy as np
+
+SAMPLES_PER_S = 16_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +33,66 @@ class Enclosed:
     title: str | None = None
     frame: Box | None = None
     """Where the whole of a picture is drawn on the page, unturned. Pins then refer to the page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    pixels: "np.ndarray"
+    """RGB (height, width, 3), turned as a viewer would show it."""
+    place: Passage
+    """Has no text. Its box is the part of the page that the pixels show."""
+    known: tuple[Box, ...] = ()
+    """Words on the page that were read as text already."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A key frame of a video. It stands for the time from `place.start_s` until the next."""
+
+    pixels: "np.ndarray"
+    place: Passage
+    changed: tuple[Box, ...]
+    """Where it differs from the key frame before it."""
+    looks_new: bool
+    """Whether it differs as a whole, and not only in detail."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    samples: "np.ndarray"
+    """Mono float32, from `place.start_s` on."""
+    place: Passage
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """Of a run of frames, or of sounds."""
+
+    end_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """This much more of the work that `Later` foretold is done."""
+
+    work_s: float
+
+
+class Look(NamedTuple):
+    """What `senses` makes of a picture beside its text: a visual passage, with its vector."""
+
+    passage: Passage
+    vector: "np.ndarray"
+
+
+Media = Picture | Frame | Sound | End | Tick | Gap
+
+
+@dataclass(frozen=True, slots=True)
+class Later:
+    """Pictures or sound. They take so long to read that all text is read first."""
+
+    work_s: float
+    """Roughly how long, for the progress bar."""
+    decode: Callable[[], Iterator[Media]]
+    """Called, if at all, before the reader is resumed."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from pinthread.errors import PinthreadError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "library.sqlite"
 LOCK_WAIT_S = 120
 
@@ -66,9 +66,12 @@ class Database:
         if self.one("PRAGMA user_version") == 0:
             self._create()
         if (version := self.one("PRAGMA user_version")) != FORMAT_VERSION:
+            remedy = "Upgrade Pinthread to open it"
+            if version < FORMAT_VERSION:
+                remedy = "No release wrote that format; add your files to a new library"
             raise PinthreadError(
                 f"The library {self.folder} has format {version}, and this version of Pinthread "
-                f"reads format {FORMAT_VERSION}. Upgrade Pinthread to open it."
+                f"reads format {FORMAT_VERSION}. {remedy}."
             )
 
     def _create(self) -> None:

@@ -23,6 +23,9 @@ def remove(database: Database, paths: Sequence[Path]) -> Report:
             if not found and not again:
                 raise PinthreadError(f"Nothing was removed: {path} is not in the library.")
             doomed.update((file.path, file) for file in found)
+        for path in paths:
+            sql = f"DELETE FROM exclusions WHERE {files.UNDER.replace('path', 'folder')}"
+            database.execute(sql, files.under(path))
         hashes = [(files.path_hash(path),) for path in paths]
         database.executemany("INSERT OR IGNORE INTO removed VALUES (?)", hashes)
         erased_runs = _delete(database, [*doomed.values(), *_leftovers(database, doomed.values())])
@@ -31,14 +34,14 @@ def remove(database: Database, paths: Sequence[Path]) -> Report:
     return Report(removed=removed, erased_runs=erased_runs)
 
 
-def forget_deleted(database: Database, gone: Sequence[File], changed: bool) -> int:
+def forget_deleted(database: Database, gone: Sequence[File]) -> int:
     """Erase files that were deleted on disk, and drop the old passages of edited ones.
 
     Runs follow a file that was only moved. They outlive an edit, as a record of what the file
     said, until the file is removed. Returns the number of runs erased.
     """
     erased_runs = 0
-    if gone or changed or database.one(f"SELECT 1 {_ORPHANS}"):
+    if gone or database.one(f"SELECT 1 {_ORPHANS}"):
         with database.change():
             runs.follow_moves(database, {file.path for file in gone})
             erased_runs = _delete(database, gone)

@@ -12,7 +12,8 @@ from pinthread.store.database import Database
 UNDER = "(path = ?1 OR (path >= ?2 AND path < ?3))"
 """SQL for a path or anything below it. `under` gives the parameters."""
 
-_SELECT = """SELECT path, added, content_id, hash, signature, problem
+_SELECT = """SELECT path, added, content_id, hash, signature, problem,
+                    gaps, pending, ifnull(work_s, 0)
              FROM files LEFT JOIN contents ON contents.id = content_id"""
 
 
@@ -24,6 +25,13 @@ class File:
     content_hash: str | None
     signature: str | None
     problem: str | None
+    gaps: str | None
+    pending: str | None
+    work_s: float
+
+    @property
+    def device(self) -> str | None:
+        return self.signature and self.signature.rpartition(":")[2]
 
 
 def absolute(path: str | os.PathLike[str]) -> Path:
@@ -66,13 +74,18 @@ def _files(rows: Iterable[tuple]) -> list[File]:  # type: ignore[type-arg]
 def signature(path: str) -> str:
     """Changes whenever the file does. The ctime betrays tools that restore the mtime."""
     status = os.stat(path)
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_dev}"
+
+
+def is_same(old: str | None, new: str) -> bool:
+    """Of two signatures. A drive may get another number each time that it is plugged in."""
+    return old is not None and old.rpartition(":")[0] == new.rpartition(":")[0]
 
 
 def is_untouched(file: File) -> bool:
     """Whether the file was read, and looks just as it did then."""
     try:
-        return not file.problem and file.signature == signature(file.path)
+        return not file.problem and is_same(file.signature, signature(file.path))
     except OSError:
         return False
 
@@ -90,7 +103,7 @@ def freshness(database: Database, path: str, expected_hash: str) -> Freshness:
     """Whether `path` still holds that content. It is opened only if it looks touched."""
     known = _files(database.execute(f"{_SELECT} WHERE path = ?", (os.fsencode(path),)))
     try:
-        if known and known[0].signature == signature(path):
+        if known and is_same(known[0].signature, signature(path)):
             actual = known[0].content_hash
         elif Path(path).is_file():
             actual = content_hash(path)

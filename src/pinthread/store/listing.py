@@ -1,14 +1,40 @@
 """Find the files under a path that the user named."""
 
 import os
-from collections.abc import Container
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from pinthread.store.files import path_hash
-
 # Keys, histories and other people's code live here. They are read only when named.
-TOOL_FOLDERS = frozenset({"node_modules", "__pycache__"})
+_CLUTTER = {
+    *("node_modules", "bower_components", "site-packages", "__pycache__", "__macosx", "@eadir"),
+    *("$recycle.bin", "system volume information", "lost+found", "thumbs.db", "desktop.ini"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusion:
+    """A pattern that was given with a folder. Letter case does not count."""
+
+    folder: Path
+    pattern: str
+    """A name at any depth, or with a slash, a path from `folder`."""
+
+    def matches(self, path: Path) -> bool:
+        if self.folder not in path.parents:
+            return False
+        pattern = self.pattern.lower().replace(os.sep, "/").rstrip("/")
+        if "/" not in pattern:
+            return fnmatchcase(path.name.lower(), pattern)
+        if fnmatchcase(path.as_posix().lower(), pattern):
+            return True
+        relative = "/" + path.relative_to(self.folder).as_posix().lower()
+        pattern = pattern.removeprefix("./").lstrip("/")
+        return fnmatchcase(relative, pattern if pattern.startswith("**") else f"/{pattern}")
+
+    def covers(self, path: Path) -> bool:
+        return any(map(self.matches, (path, *path.parents)))
 
 
 @dataclass(slots=True)
@@ -18,8 +44,12 @@ class Listing:
     """Folders that were not looked into, with the reason."""
 
 
-def list_files(root: Path, removed: Container[bytes], library_folder: Path) -> Listing:
-    """List `root`, leaving out what is hidden, what was removed, and the library itself."""
+def is_clutter(name: str) -> bool:
+    """Hidden, a tool's or the system's, or the lock of an open Office file."""
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+
+
+def list_files(root: Path, is_left_out: Callable[[str], bool]) -> Listing:
     if not root.is_dir():
         return Listing([str(root)])
     listing, folders = Listing(), [str(root)]
@@ -31,16 +61,21 @@ def list_files(root: Path, removed: Container[bytes], library_folder: Path) -> L
         except OSError as error:
             listing.closed[folder] = f"the folder cannot be listed: {error.strerror}"
             continue
+        if folder != str(root) and _is_environment(entries):
+            continue
         for entry in entries:
-            hidden = entry.name.startswith(".") or entry.name in TOOL_FOLDERS
-            if hidden or path_hash(entry.path) in removed:
+            if is_clutter(entry.name) or is_left_out(entry.path):
                 continue
             if entry.is_dir(follow_symlinks=False):
-                if entry.path != str(library_folder):
-                    folders.append(entry.path)
+                folders.append(entry.path)
             elif entry.is_symlink() and os.path.isdir(entry.path):
                 listing.closed[entry.path] = "a link to a folder is followed only when it is named"
             else:
                 listing.files.append(entry.path)
     listing.files.sort()
     return listing
+
+
+def _is_environment(entries: Iterable[os.DirEntry[str]]) -> bool:
+    """A Python environment or a cache, under any name."""
+    return any(entry.name in ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG") for entry in entries)

@@ -2,18 +2,20 @@
 
 import json
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from pinthread.evidence.passages import Passage, Word
+from pinthread.evidence.passages import Passage, Spoken, Word
+from pinthread.evidence.pins import Box
 from pinthread.models.embed import DIMENSIONS, Space, unit
 from pinthread.store.database import Database
 from pinthread.store.terms import characters, codes, terms
 
 WORD_LAYOUT = struct.Struct("<3I4f")  # start, end, line, box
 VECTOR_TYPE = np.dtype("<f2")
+_PLAIN = "text", "title", "section", "record", "page", "cells", "via", "part", "start_s", "end_s"
 OPENING_TERMS = 12
 """A passage tends to name its subject this early, which stands in for a title."""
 
@@ -24,16 +26,17 @@ class Prepared:
 
     columns: tuple[object, ...]
     keywords: tuple[str, str, str]
-    space: Space
+    space: Space | None
+    """None for a picture."""
     vector: bytes
 
 
-def prepare(passage: Passage, space: Space, vector: np.ndarray) -> Prepared:
+def prepare(passage: Passage, space: Space | None, vector: np.ndarray) -> Prepared:
     words = b"".join(WORD_LAYOUT.pack(*word[:3], *word.box) for word in passage.words)
+    lists = passage.headers, passage.stored, passage.spoken, passage.box and _rounded(passage.box)
     columns = (
-        *(passage.text, passage.title, passage.section, passage.record),
-        *(passage.page, passage.cells, passage.via),
-        json.dumps(passage.headers, ensure_ascii=False) if passage.headers else None,
+        *(getattr(passage, name) for name in _PLAIN),
+        *(json.dumps(items, ensure_ascii=False) if items else None for items in lists),
         words or None,
     )
     body = terms(passage.prose)
@@ -52,6 +55,9 @@ def insert(database: Database, content_id: int, passages: Iterable[Prepared]) ->
     for passage in passages:
         values = (content_id, *passage.columns)
         row = database.execute(f"INSERT INTO passages VALUES (NULL{', ?' * len(values)})", values)
+        if passage.space is None:
+            database.execute("INSERT INTO pictures VALUES (?, ?)", (row.lastrowid, passage.vector))
+            continue
         database.execute(
             "INSERT INTO keywords (rowid, heading, body, opening) VALUES (?, ?, ?, ?)",
             (row.lastrowid, *passage.keywords),
@@ -66,13 +72,23 @@ def load(database: Database, passage_id: int) -> tuple[int, Passage] | None:
     row = database.execute("SELECT * FROM passages WHERE id = ?", (passage_id,)).fetchone()
     if row is None:
         return None
-    _, content_id, text, title, section, record, page, cells, via, headers, packed = row
-    words = tuple(
-        Word(start, end, line, (round(x0, 4), round(y0, 4), round(x1, 4), round(y1, 4)))
-        for start, end, line, x0, y0, x1, y1 in WORD_LAYOUT.iter_unpack(packed or b"")
+    _, content_id, *plain, headers, stored, spoken, box, packed = row
+    return content_id, Passage(
+        **dict(zip(_PLAIN, plain, strict=True)),
+        headers=tuple(json.loads(headers or "[]")),
+        stored=tuple(json.loads(stored or "[]")),
+        spoken=tuple(Spoken(*word) for word in json.loads(spoken or "[]")),
+        box=box and _rounded(json.loads(box)),
+        words=tuple(
+            Word(start, end, line, _rounded(edges))
+            for start, end, line, *edges in WORD_LAYOUT.iter_unpack(packed or b"")
+        ),
     )
-    headers = tuple(json.loads(headers or "[]"))
-    return content_id, Passage(text, title, section, record, page, cells, via, headers, words)
+
+
+def _rounded(box: Sequence[float]) -> Box:
+    x0, y0, x1, y1 = (round(edge, 4) for edge in box)
+    return x0, y0, x1, y1
 
 
 def load_vectors(

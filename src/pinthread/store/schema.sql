@@ -1,4 +1,4 @@
--- Format 1. Paths are bytes, because a file name need not be valid text.
+-- Format 2. Paths are bytes, because a file name need not be valid text.
 
 CREATE TABLE meta (
     key   TEXT PRIMARY KEY,
@@ -7,9 +7,12 @@ CREATE TABLE meta (
 
 -- Identical files share one content, which is read and embedded once.
 CREATE TABLE contents (
-    id   INTEGER PRIMARY KEY AUTOINCREMENT,
-    hash TEXT NOT NULL,  -- SHA-256 of the bytes
-    kind TEXT NOT NULL,  -- the reader: the same bytes read differently as .txt and .csv
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    hash    TEXT NOT NULL,  -- SHA-256 of the bytes
+    kind    TEXT NOT NULL,  -- the reader: the same bytes read differently as .txt and .csv
+    gaps    TEXT,           -- what in it could not be read
+    pending TEXT,           -- why its pictures and sound are still to be read
+    work_s  REAL NOT NULL,  -- about how long those take
     UNIQUE (hash, kind)
 );
 
@@ -17,7 +20,7 @@ CREATE TABLE files (
     path       BLOB PRIMARY KEY,
     added      INTEGER NOT NULL,  -- 0 while it has only been given to `ask`
     content_id INTEGER REFERENCES contents,
-    signature  TEXT,              -- size and times when it was hashed
+    signature  TEXT,              -- size, times and drive when it was hashed
     problem    TEXT               -- why it is unread
 ) WITHOUT ROWID;
 CREATE INDEX files_by_content ON files (content_id);
@@ -25,6 +28,12 @@ CREATE INDEX files_by_content ON files (content_id);
 -- What `remove` took out. Only a hash is kept, since a name can be as private as the text.
 CREATE TABLE removed (
     path_hash BLOB PRIMARY KEY
+) WITHOUT ROWID;
+
+CREATE TABLE exclusions (
+    folder  BLOB NOT NULL,
+    pattern BLOB NOT NULL,
+    PRIMARY KEY (folder, pattern)
 ) WITHOUT ROWID;
 
 CREATE TABLE passages (
@@ -37,7 +46,13 @@ CREATE TABLE passages (
     page       INTEGER,
     cells      TEXT,
     via        TEXT NOT NULL,
-    headers    TEXT,  -- JSON list
+    part       TEXT,
+    start_s    REAL,
+    end_s      REAL,
+    headers    TEXT,  -- JSON lists, down to box
+    stored     TEXT,
+    spoken     TEXT,
+    box        TEXT,
     words      BLOB   -- see WORD_LAYOUT in passages.py
 );
 CREATE INDEX passages_by_content ON passages (content_id);
@@ -46,6 +61,12 @@ CREATE TABLE vectors (
     passage_id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
     space      INTEGER NOT NULL,
     vector     BLOB NOT NULL  -- unit length, little-endian float16
+);
+
+-- A visual passage has a row here, and none in vectors or keywords.
+CREATE TABLE pictures (
+    passage_id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
+    vector     BLOB NOT NULL
 );
 
 -- Holds the output of terms.py between spaces, so the tokenizer has nothing left to decide.

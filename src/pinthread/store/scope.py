@@ -29,4 +29,6 @@ class Scope:
                 problems.append(Skipped(file.path, file.problem))
             elif file.content_id is not None:
                 copies.setdefault(file.content_id, []).append(file)
+                if file.pending:
+                    problems.append(Skipped(file.path, file.pending))
         return cls(copies, tuple(dict.fromkeys(problems)))

@@ -1,162 +1,134 @@
-"""Make the library match the files under some paths."""
+"""Make the library match the files under some paths.
+
+There are two passes. The first reads all text. The second reads pictures and sound, which take a
+hundred times as long. In each, a file is one transaction, so a kill loses only the file in hand.
+"""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from pinthread.errors import PinthreadError
 from pinthread.evidence.answers import Skipped
-from pinthread.models import embed
-from pinthread.store import erase, files, index_files, ingest, passages
+from pinthread.readers.isolation import Decoder
+from pinthread.store import contents, erase, files, index_files, ingest
 from pinthread.store.database import Database
+from pinthread.store.embedding import check_embedding
 from pinthread.store.files import File
-from pinthread.store.listing import list_files
-from pinthread.store.reports import Progress, Report
-
-PENDING = "not read yet; add it again to continue"
-EMPTY_ROOT = (
-    "the folder is suddenly empty, as an unplugged drive would be, so its files were kept; "
-    "use `remove` to take them out"
-)
+from pinthread.store.reports import Progress, Report, partly_read
+from pinthread.store.survey import Survey
 
 
-class Survey:
-    """What is under the given paths now, beside what the library knows of them."""
-
-    def __init__(self, database: Database, roots: Sequence[Path]) -> None:
-        for root in roots:
-            if not root.exists():
-                known = files.files_under(database, root)
-                remedy = " Use `remove` to take it out of the library." if known else ""
-                raise PinthreadError(f"No such file or folder: {root}.{remedy}")
-        self.roots = roots
-        self.known: dict[str, File] = {}
-        self.present: dict[str, None] = {}  # An ordered set.
-        self.gone: set[str] = set()
-        self.closed: dict[str, str] = {}
-        removed = {row[0] for row in database.execute("SELECT path_hash FROM removed")}
-        for root in roots:
-            listing = list_files(root, removed, database.folder)
-            known = files.files_under(database, root)
-            self.known.update((file.path, file) for file in known)
-            self.present.update(dict.fromkeys(listing.files))
-            self.closed.update(listing.closed)
-            unlisted = [file for file in known if file.path not in self.present]
-            if unlisted and not listing.files and not listing.closed and not any(root.iterdir()):
-                self.closed[str(root)] = EMPTY_ROOT
-                continue
-            for file in unlisted:
-                if _is_gone(file.path):
-                    self.gone.add(file.path)
-                elif file.added:  # It is hidden or in a removed folder, and was added by name.
-                    self.present[file.path] = None
-
-
-def _is_gone(path: str) -> bool:
-    """Only the system's word that there is no such file counts; any other error may pass."""
-    try:
-        Path(path).lstat()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return Path(path).is_dir()
-
-
-def sync(database: Database, survey: Survey, progress: Progress, *, add: bool) -> Report:
-    """Read what is new or changed, one transaction a file, then erase what was deleted.
+def sync(
+    database: Database,
+    survey: Survey,
+    progress: Progress,
+    *,
+    add: bool,
+    password: str | None = None,
+) -> Report:
+    """Read what is new or changed, and erase what was deleted.
 
     Without `add`, files are only cached for a question: nothing joins or leaves the library.
     """
-    ingest.check_embedding(database)
+    check_embedding(database)
     known = survey.known
     stale = [
         path for path in survey.present if not (path in known and files.is_untouched(known[path]))
     ]
     _announce(database, survey, add)
-
-    added = updated = 0
-    skipped = dict(survey.closed)
-    changed: set[str] = set()
-    done = 0
-    for reading in ingest.read_files(database, stale):
-        name = Path(reading.path).name
-        progress(done, len(stale), f"{name} ({reading.count} passages)")
-        if reading.finished:
-            done += 1
-            old = known.get(reading.path)
-            # A file that fails just as before changes nothing, so searchers keep their caches.
-            if not (reading.problem and old and old.problem == reading.problem):
-                _write(database, reading)
-            if reading.problem:
-                skipped[reading.path] = reading.problem
-            elif old and old.content_hash != reading.content_hash:
-                changed.add(reading.path)
-
-    read = [path for path in survey.present if path not in skipped]
-    for path in read:
-        old = known.get(path)
-        if old is None or not old.added or old.content_id is None:
-            added += 1
-        else:
-            updated += path in changed
-    # Deletions come last, so that a moved file finds its content still here.
-    gone = [known[path] for path in survey.gone if add or not known[path].added]
-    erased_runs = erase.forget_deleted(database, gone, bool(changed))
-    if not skipped.keys() >= set(stale):
+    with Decoder(password) as decoder:
+        _read_text(database, decoder, stale, known, progress)
+        # Deletions come after, so that a moved file finds its content still here.
+        gone = [known[path] for path in survey.gone if add or not known[path].added]
+        erased_runs = erase.forget_deleted(database, gone)
+        pending = [file for file in _now(database, survey) if file.pending and not file.problem]
+        _read_media(database, decoder, pending, progress)
+    now = _now(database, survey)
+    if pending or any(file.content_id != _id(known.get(file.path)) for file in now):
         progress(0, 0, "Indexing")
         index_files.update(database)
-    return Report(
-        added=added,
-        updated=updated,
-        removed=sum(file.added and file.content_id is not None for file in gone),
-        unchanged=len(read) - added - updated,
-        skipped=tuple(Skipped(*item) for item in sorted(skipped.items())),
-        erased_runs=erased_runs,
-    )
+    return _report(survey, now, gone, erased_runs)
+
+
+def _id(file: File | None) -> int | None:
+    return file.content_id if file else None
+
+
+def _now(database: Database, survey: Survey) -> list[File]:
+    under = (file for root in survey.roots for file in files.files_under(database, root))
+    return [file for file in dict.fromkeys(under) if file.path in survey.present]
 
 
 def _announce(database: Database, survey: Survey, add: bool) -> None:
     """Enter the files before any is read, so that an interrupted run leaves them as pending."""
     joining = [
-        (os.fsencode(path), add, PENDING)
+        (os.fsencode(path), add, contents.NOT_READ)
         for path in survey.present
         if path not in survey.known or (add and not survey.known[path].added)
     ]
-    if not joining and not add:
-        return
-    with database.change():
-        database.executemany(
-            """INSERT INTO files (path, added, problem) VALUES (?, ?, ?)
-               ON CONFLICT DO UPDATE SET added = max(added, excluded.added)""",
-            joining,
-        )
-        if add:
-            named = [(files.path_hash(root),) for root in survey.roots]
-            database.executemany("DELETE FROM removed WHERE path_hash = ?", named)
+    if joining:
+        with database.change():
+            database.executemany(
+                """INSERT INTO files (path, added, problem) VALUES (?, ?, ?)
+                   ON CONFLICT DO UPDATE SET added = max(added, excluded.added)""",
+                joining,
+            )
+    if add:
+        with database.transaction():
+            for root in survey.roots:
+                database.execute(
+                    "DELETE FROM removed WHERE path_hash = ?", (files.path_hash(root),)
+                )
+                if survey.clears_exclusions:
+                    database.execute("DELETE FROM exclusions WHERE folder = ?", (bytes(root),))
+            new = [(bytes(x.folder), os.fsencode(x.pattern)) for x in survey.new_exclusions]
+            database.executemany("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", new)
 
 
-def _write(database: Database, reading: ingest.Reading) -> None:
-    path = os.fsencode(reading.path)
-    with database.change():
-        if not database.one("SELECT 1 FROM files WHERE path = ?", path):
-            return  # Another process removed it while we read; that must hold.
-        if reading.unreachable:
-            database.execute("UPDATE files SET problem = ? WHERE path = ?", (reading.problem, path))
-            return
-        content_id = None if reading.problem else _store_content(database, reading)
-        if content_id is None and not reading.problem:
-            reading.problem = PENDING  # The copy that it was to share has just been removed.
-        database.execute(
-            "UPDATE files SET content_id = ?, signature = ?, problem = ? WHERE path = ?",
-            (content_id, reading.signature, reading.problem, path),
-        )
+def _read_text(
+    database: Database,
+    decoder: Decoder,
+    paths: Sequence[str],
+    known: dict[str, File],
+    progress: Progress,
+) -> None:
+    done = 0
+    for reading in ingest.read_text(database, decoder, paths):
+        progress(done, len(paths), f"{Path(reading.path).name} ({reading.count} passages)")
+        if reading.finished:
+            done += 1
+            old = known.get(reading.path)
+            # A file that fails just as before changes nothing, so searchers keep their caches.
+            if not (reading.problem and old and old.problem == reading.problem):
+                contents.write_text(database, reading)
 
 
-def _store_content(database: Database, reading: ingest.Reading) -> int | None:
-    content_id = ingest.content_id(database, reading)
-    if content_id is None and reading.count:
-        sql = "INSERT INTO contents (hash, kind) VALUES (?, ?) RETURNING id"
-        content_id = database.one(sql, reading.content_hash, reading.kind)
-        assert content_id is not None
-        passages.insert(database, content_id, reading.passages())
-        database.set("embedding", embed.IDENTITY)
-    return content_id
+def _read_media(
+    database: Database, decoder: Decoder, pending: Iterable[File], progress: Progress
+) -> None:
+    """The quickest first, and one copy of each."""
+    queue = sorted({file.content_id: file for file in pending}.values(), key=lambda f: f.work_s)
+    left = {file.path: file.work_s for file in queue}
+    done_s, total_s = 0.0, sum(left.values())
+    for reading in ingest.read_media(database, decoder, queue):
+        within_s = min(reading.work_s, left[reading.path])
+        progress(int(done_s + within_s), int(total_s) + 1, Path(reading.path).name)
+        if reading.finished:
+            done_s += left[reading.path]
+            contents.write_media(database, reading)
+
+
+def _report(survey: Survey, now: list[File], gone: list[File], erased_runs: int) -> Report:
+    skipped = survey.closed | {file.path: file.problem for file in now if file.problem}
+    read = [(file, survey.known.get(file.path)) for file in now if not file.problem]
+    kept = [(new, old) for new, old in read if old and old.added and old.content_id is not None]
+    updated = sum(new.content_hash != old.content_hash or bool(old.pending) for new, old in kept)
+    return Report(
+        added=len(read) - len(kept),
+        updated=updated,
+        removed=sum(file.added and file.content_id is not None for file in gone),
+        unchanged=len(kept) - updated,
+        skipped=tuple(Skipped(*item) for item in sorted(skipped.items())),
+        partly_read=partly_read(now),
+        erased_runs=erased_runs,
+    )

@@ -1,6 +1,7 @@
 """Nearest neighbours among a library's vectors: exact, or through the index of a large one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,7 @@ from pinthread.models.embed import Space, embed_query
 from pinthread.store.database import Database
 from pinthread.store.index_files import open_index
 from pinthread.store.passages import load_vectors
+from pinthread.store.pictures import Pictures
 
 if TYPE_CHECKING:
     from pinthread.index import Index
@@ -51,6 +53,10 @@ class Vectors:
         )
         self.passage_ids, self.content_ids, self.spaces = np.fromiter(rows, (np.int64, 3)).T
         self._loaded: dict[Space, _SpaceVectors] = {}
+
+    @cached_property
+    def pictures(self) -> Pictures:
+        return Pictures(self._database)
 
     def nearest(self, query: str, allowed: np.ndarray, limit: int) -> dict[int, float]:
         """Cosines by passage id, best first, among the passages where `allowed` is true."""

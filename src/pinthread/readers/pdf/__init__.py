@@ -1,33 +1,32 @@
-"""PDF, which stores where glyphs are drawn and nothing about paragraphs, columns or tables.
-
-Each module rebuilds one level from geometry:
-
-    extraction  glyphs     -> tokens, each with its box
-    lines       tokens     -> fragments (runs without a wide gap) and lines
-    columns     fragments  -> regions in reading order
-    tables      lines      -> rows and headers
-    paragraphs  lines      -> paragraphs, with wraps and hyphens undone
-    structure   all that   -> blocks, with headings and a title
-
-The stages only group and order tokens, so a wrong guess can misplace text but not lose it.
-Page numbers alone are left out.
-"""
+"""PDF, which stores where glyphs and pictures are drawn and nothing about paragraphs or tables."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from pinthread.errors import UnreadableFileError
 from pinthread.evidence.passages import Passage
 from pinthread.readers.blocks import to_passages
-from pinthread.readers.pdf.extraction import pages
-from pinthread.readers.pdf.structure import parse
+from pinthread.readers.items import Later
+from pinthread.readers.layout.structure import parse
+from pinthread.readers.layout.tokens import Token
+from pinthread.readers.pdf import pictures
+from pinthread.readers.pdf.document import Document
+from pinthread.readers.pdf.glyphs import tokens_of
 
 
-def read(path: Path) -> Iterator[Passage]:
-    title, blocks = parse(pages(path))
-    found = False
-    for passage in to_passages(blocks, title):
-        found = True
-        yield passage
-    if not found:
-        raise UnreadableFileError("no text layer: it may be a scan, and OCR is not available yet")
+def read(path: Path, password: str | None = None) -> Iterator[Passage | Later]:
+    regions: list[pictures.Region] = []
+
+    def pages(document: Document) -> Iterator[list[Token]]:
+        for number in range(1, document.page_count + 1):
+            with document.page(number) as page:
+                tokens = tokens_of(page)
+                regions.extend(pictures.regions_of(page, number, tokens))
+            yield tokens
+
+    with Document(path, password) as document:
+        title, blocks = parse(pages(document))
+        yield from to_passages(blocks, title)
+        if regions:
+            work_s = sum(region.work_s for region in regions)
+            yield Later(work_s, partial(pictures.render, document, regions, title))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from pinthread.readers.pdf.lines import Line, Span
+from pinthread.readers.layout.lines import Line, Span
 from pinthread.readers.tables import starts_with_header, value_type
 from pinthread.readers.wrapping import has_label
 

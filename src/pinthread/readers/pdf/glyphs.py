@@ -1,27 +1,20 @@
-"""The only module that talks to PDFium: pages to tokens."""
+"""A page's glyphs, grouped into tokens."""
 
 import ctypes
 import math
 import re
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
-from pinthread.errors import UnreadableFileError
 from pinthread.evidence.pins import Box
 from pinthread.readers import limits
 from pinthread.readers.characters import UNSPACED
-from pinthread.readers.pdf.tokens import Token, spell
-
-# PDFium is not thread-safe, even across documents. The lock is never held over a `yield`,
-# and is re-entrant because the garbage collector may close an abandoned reader at any time.
-_LOCK = threading.RLock()
+from pinthread.readers.layout.tokens import Token, spell
+from pinthread.readers.pdf.document import upright
 
 _LINE_END_HYPHENS = "\x02\xad\ufffe"
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -38,38 +31,8 @@ class _Run(NamedTuple):
     spaced: bool
 
 
-def pages(path: Path) -> Iterator[list[Token]]:
-    """Yield the visible tokens of each page."""
-    # Python opens the file, so that odd names work and a refusal comes with its cause.
-    with path.open("rb") as stream:
-        with _LOCK:
-            document = _open(stream)
-            count = len(document)
-        try:
-            if count > limits.PDF_PAGES:
-                raise limits.too_large(f"{limits.PDF_PAGES:,} pages")
-            for index in range(count):
-                try:
-                    with _LOCK, closing(document[index]) as page:
-                        tokens = _tokens(page)
-                except pdfium.PdfiumError as error:
-                    raise UnreadableFileError(f"damaged: page {index + 1} is broken") from error
-                yield tokens
-        finally:
-            with _LOCK:
-                document.close()
-
-
-def _open(stream: Any) -> Any:
-    try:
-        return pdfium.PdfDocument(stream)
-    except pdfium.PdfiumError as error:
-        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise UnreadableFileError("locked: it needs a password") from error
-        raise UnreadableFileError("damaged, or not a PDF") from error
-
-
-def _tokens(page: Any) -> list[Token]:
+def tokens_of(page: Any) -> list[Token]:
+    """Those that are within the page as it is shown."""
     rotation, crop = page.get_rotation(), page.get_bbox()
     page.set_rotation(0)  # PDFium can reverse the lines of a rotated page. The file is untouched.
     tokens: list[Token] = []
@@ -78,9 +41,10 @@ def _tokens(page: Any) -> list[Token]:
         if count > limits.PDF_PAGE_CHARS:
             raise limits.too_large(f"{limits.PDF_PAGE_CHARS:,} characters on a page")
         for run in _runs(text_page.raw, count):
-            text, box = spell(run.glyphs), _upright(run.bounds, crop, rotation)
+            text, box = spell(run.glyphs), upright(run.bounds, crop, rotation)
             if text and box:
                 tokens.append(_token(text_page.raw, run, text, box))
+    page.set_rotation(rotation)
     return tokens
 
 
@@ -118,21 +82,6 @@ def _runs(text_page: Any, count: int) -> Iterator[_Run]:
             closed = len(glyphs) >= _UNSPACED_RUN or glyph in "。、，！？"
     if glyphs:
         yield _Run(first, glyphs, (left, bottom, right, top), spaced)
-
-
-def _upright(bounds: Box, crop: Box, rotation: int) -> Box | None:
-    """Convert to fractions of the page as it is shown; None if that crops the text away."""
-    width, height = crop[2] - crop[0], crop[3] - crop[1]
-    if not (width > 0 and height > 0 and math.isfinite(sum(bounds))):
-        return None
-    x0, x1 = (bounds[0] - crop[0]) / width, (bounds[2] - crop[0]) / width
-    y0, y1 = (crop[3] - bounds[3]) / height, (crop[3] - bounds[1]) / height
-    if x1 <= 0 or y1 <= 0 or x0 >= 1 or y0 >= 1:
-        return None
-    for _ in range(rotation // 90):  # A quarter turn clockwise.
-        x0, y0, x1, y1 = 1 - y1, x0, 1 - y0, x1
-    x0, y0, x1, y1 = (round(min(max(edge, 0.0), 1.0), 4) for edge in (x0, y0, x1, y1))
-    return x0, y0, x1, y1
 
 
 def _token(text_page: Any, run: _Run, text: str, box: Box) -> Token:

@@ -8,11 +8,16 @@ from typing import NamedTuple
 
 from pinthread.evidence.passages import CELL_SEPARATOR
 from pinthread.readers.blocks import Block, Heading, Paragraph, Row
-from pinthread.readers.pdf.columns import regions
-from pinthread.readers.pdf.lines import Line, fragments_of
-from pinthread.readers.pdf.paragraphs import arrange, compounds_in, write_paragraph, write_wrapped
-from pinthread.readers.pdf.tables import Cell, Table
-from pinthread.readers.pdf.tokens import Token, Writer
+from pinthread.readers.layout.columns import regions
+from pinthread.readers.layout.lines import Line, fragments_of
+from pinthread.readers.layout.paragraphs import (
+    arrange,
+    compounds_in,
+    write_paragraph,
+    write_wrapped,
+)
+from pinthread.readers.layout.tables import Cell, Table
+from pinthread.readers.layout.tokens import Token, Writer
 from pinthread.readers.wrapping import ends_sentence, has_label
 
 _CAPTION = re.compile(r"(?:table|tab\.|tabelle|tableau|tabla|표|表) ?[\dIVX]+\b", re.IGNORECASE)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from pinthread.readers.pdf.lines import Line, Span, cells_of, lines_of
+from pinthread.readers.layout.lines import Line, Span, cells_of, lines_of
 from pinthread.readers.tables import value_type
 
 # Both bound the work on a page that is a map or a chart of scattered words.

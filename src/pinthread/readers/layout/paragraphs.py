@@ -5,9 +5,9 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from pinthread.readers.pdf.lines import Line, Span
-from pinthread.readers.pdf.tables import Table, split_tables
-from pinthread.readers.pdf.tokens import Token, Writer
+from pinthread.readers.layout.lines import Line, Span
+from pinthread.readers.layout.tables import Table, split_tables
+from pinthread.readers.layout.tokens import Token, Writer
 from pinthread.readers.wrapping import (
     ends_sentence,
     has_label,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from pinthread.readers.pdf.tokens import Token
+from pinthread.readers.layout.tokens import Token
 from pinthread.readers.wrapping import starts_item
 
 GAP_EM = 0.75

@@ -1,0 +1,28 @@
+"""The threads on which models run."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def pool() -> ThreadPoolExecutor:
+    """Small models gain more from an input on each core than from all cores on one input."""
+    return ThreadPoolExecutor(CORES, thread_name_prefix="model")
+
+
+def session(graph: Path, keep_memory: bool = True) -> "InferenceSession":
+    """An ONNX graph that runs on the thread which calls it."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = keep_memory
+    return onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])

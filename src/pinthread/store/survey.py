@@ -1,0 +1,95 @@
+"""What is under some paths now, beside what the library knows of them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from pinthread.errors import PinthreadError
+from pinthread.store import files
+from pinthread.store.database import Database
+from pinthread.store.files import File
+from pinthread.store.listing import Exclusion, list_files
+
+EMPTY_FOLDER = (
+    "the folder is suddenly empty, as an unplugged drive would be, so its files were kept; "
+    "use `remove` to take them out"
+)
+
+
+class Survey:
+    def __init__(
+        self, database: Database, roots: Sequence[Path], exclude: Sequence[str] | None = None
+    ) -> None:
+        """`exclude` adds to the patterns that the roots already have; an empty one clears them."""
+        for root in roots:
+            if not root.exists():
+                known = files.files_under(database, root)
+                remedy = " Use `remove` to take it out of the library." if known else ""
+                raise PinthreadError(f"No such file or folder: {root}.{remedy}")
+        self.roots = roots
+        self.known: dict[str, File] = {}
+        self.present: dict[str, None] = {}  # An ordered set.
+        self.gone: set[str] = set()
+        self.closed: dict[str, str] = {}
+        self.clears_exclusions = exclude is not None and not exclude
+        self.new_exclusions = [Exclusion(root, x) for root in roots for x in exclude or ()]
+        self._exclusions = self.new_exclusions + [
+            old
+            for old in exclusions(database)
+            if not (self.clears_exclusions and old.folder in roots)
+        ]
+        self._removed = {row[0] for row in database.execute("SELECT path_hash FROM removed")}
+        self._library = str(database.folder)
+        for root in roots:
+            self._compare(root, files.files_under(database, root))
+        self.gone -= self.present.keys()
+
+    def is_left_out(self, path: str) -> bool:
+        if path == self._library or (self._removed and files.path_hash(path) in self._removed):
+            return True
+        return any(exclusion.matches(Path(path)) for exclusion in self._exclusions)
+
+    def _compare(self, root: Path, known: list[File]) -> None:
+        listing = list_files(root, self.is_left_out)
+        self.known.update((file.path, file) for file in known)
+        self.present.update(dict.fromkeys(listing.files))
+        self.closed.update(listing.closed)
+        unlisted = [file for file in known if file.path not in self.present]
+        if unlisted and not listing.files and not listing.closed and _is_empty(root):
+            self.closed[str(root)] = EMPTY_FOLDER
+            return
+        for file in unlisted:
+            if any(exclusion.covers(Path(file.path)) for exclusion in self.new_exclusions):
+                self.gone.add(file.path)
+            elif not _is_gone(file.path):
+                if file.added:  # It is hidden or in a removed folder, and was added by name.
+                    self.present[file.path] = None
+            elif unplugged := _unplugged(file):
+                self.closed[str(unplugged)] = EMPTY_FOLDER
+            else:
+                self.gone.add(file.path)
+
+
+def exclusions(database: Database) -> list[Exclusion]:
+    rows = database.execute("SELECT folder, pattern FROM exclusions")
+    return [Exclusion(Path(os.fsdecode(folder)), os.fsdecode(pattern)) for folder, pattern in rows]
+
+
+def _is_empty(folder: Path) -> bool:
+    return folder.is_dir() and not any(folder.iterdir())
+
+
+def _is_gone(path: str) -> bool:
+    """Only the system's word that there is no such file counts; any other error may pass."""
+    try:
+        Path(path).lstat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return Path(path).is_dir()
+
+
+def _unplugged(file: File) -> Path | None:
+    """The empty folder above a missing file, if the file was on a drive mounted there."""
+    folder = next(parent for parent in Path(file.path).parents if parent.exists())
+    was_mounted = file.device not in (None, str(folder.stat().st_dev))
+    return folder if was_mounted and _is_empty(folder) else None
