@@ -228,8 +228,8 @@ def test_a_locked_file_says_so(tmp_path):
         texts(tmp_path / "a.pdf")
 
 
-def test_a_file_without_a_text_layer_says_that_ocr_is_missing(make_pdf):
-    with pytest.raises(UnreadableFileError, match="OCR"):
+def test_a_blank_file_says_so(make_pdf):
+    with pytest.raises(UnreadableFileError, match="empty"):
         texts(make_pdf([""]))
 
 
@@ -246,7 +246,7 @@ def test_damage_gives_passages_or_a_reason(read_as):
         for _ in range(4):
             data[generator.randrange(len(data))] = generator.randrange(256)
         with contextlib.suppress(UnreadableFileError):
-            assert read_as(".pdf", bytes(data))
+            assert all(passage.text for passage in read_as(".pdf", bytes(data)))
 
 
 def test_a_real_borderless_table_keeps_its_gaps(shared_data):

@@ -94,5 +94,7 @@ def test_each_expected_phrase_of_the_real_files_is_on_its_page(shared_data):
     for check in checks:
         path = folder / check["file"]
         if check["via"] == "text" and kind(path) and "password" not in check:
-            pages = {passage.page for passage in read(path) if check["phrase"] in passage.text}
+            pages = {
+                passage.page for passage in read(path) if check["phrase"] in passage.in_context
+            }
             assert check["page"] in pages, check

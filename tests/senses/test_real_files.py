@@ -54,7 +54,7 @@ def test_every_phrase_finds_its_file_and_its_page_or_time(real, checks):
     ("phrase", "count"), [("32 Track MIDI Sequence Recorder", 4), ("Yuyuan Rd", 1), ("bottom", 1)]
 )
 def test_cutting_out_a_box_shows_its_line(real, phrase, count):
-    hits = real.search(phrase, mode="keyword")
+    hits = real.search(phrase, mode="keyword", limit=100)
     pins = [hit.pin for hit in hits if hit.pin.via == "ocr" and phrase in hit.pin.quote]
     assert len(pins) == count
     for pin in pins:
@@ -63,7 +63,7 @@ def test_cutting_out_a_box_shows_its_line(real, phrase, count):
         else:
             image = ImageOps.exif_transpose(Image.open(pin.source))
         line = next(n for n, text in enumerate(pin.quote.splitlines()) if phrase in text)
-        cut = image.convert("RGB").crop(np.array(pin.boxes[line]) * (image.size * 2))
+        cut = image.convert("RGB").crop(tuple(np.array(pin.boxes[line]) * (image.size * 2)))
         pixels = np.asarray(ImageOps.expand(cut, 20, cut.getpixel((0, 0))))
         lines = writing.read(pixels, ocr.find_lines(pixels, 1))
         assert bare(phrase) in bare("".join(line.text for line in lines))
@@ -72,10 +72,9 @@ def test_cutting_out_a_box_shows_its_line(real, phrase, count):
 def test_nothing_is_transcribed_from_a_film_without_dialogue(real, shared_data):
     film = shared_data / "files/big_buck_bunny_0_30.webm"
 
-    assert {hit.pin.via for hit in real.search("bunny", within=film, limit=100)} == {
-        "ocr",
-        "visual",
-    }
+    everything = real.search("words", mode="vector", within=film, limit=1000)
+
+    assert {hit.pin.via for hit in everything} - {"visual"} == {"ocr"}
 
 
 def test_most_lookups_are_answered(real, checks):

@@ -22,33 +22,21 @@ def key_frames(path):
 
 @pytest.mark.parametrize(("name", "offset_s"), [("talk.mp3", 0), ("talk.m2ts", 100)])
 def test_words_have_their_times_across_long_silences(library, docs, record, say, name, offset_s):
-    first, second = say("The weather is cold today."), say("Please close the window tonight.")
+    first, second = say("Good morning everybody."), say("Please remember the number seventeen.")
     sound = np.zeros(70 * RATE)
     sound[4 * RATE :][: len(first)], sound[61 * RATE :][: len(second)] = first, second
 
     library.add(record(docs / name, sound=sound, offset_s=offset_s))
 
-    [weather], [window] = found(library, "weather is cold"), found(library, "please close")
-    assert (weather.via, weather.quote) == ("speech", "weather is cold")
-    assert (weather.start_s, window.start_s) == pytest.approx((4.1, 61), abs=0.5)
-    assert weather.start_s < weather.end_s < 6
+    [morning], [please] = found(library, "good morning"), found(library, "please remember")
+    assert (morning.via, morning.quote.strip(",")) == ("speech", "Good morning")
+    assert (morning.start_s, please.start_s) == pytest.approx((4, 61), abs=0.5)
+    assert morning.start_s < morning.end_s < 5.2
 
 
 def test_speech_longer_than_a_window_loses_nothing(library, docs, record, say):
-    things = [
-        "apple",
-        "river",
-        "garden",
-        "window",
-        "doctor",
-        "market",
-        "winter",
-        "letter",
-        "island",
-        "forest",
-        "bridge",
-        "castle",
-    ]
+    things = ["apple", "river", "garden", "window", "doctor", "market", "winter", "letter"]
+    things += ["island", "forest", "bridge", "castle"]
     sentences = [say(f"Yesterday morning we talked about the {thing}.") for thing in things]
 
     library.add(record(docs / "talk.flac", sound=np.concatenate(sentences)))
@@ -61,6 +49,16 @@ def test_speech_longer_than_a_window_loses_nothing(library, docs, record, say):
         for pin in found(library, x)
     ]
     assert sum(close) >= 11
+
+
+def test_speech_that_repeats_is_kept_each_time(library, docs, record, shared_data):
+    sounds = next(recording.read(shared_data / "files/jfk.flac")).decode()
+    once = np.concatenate([item.samples for item in sounds if hasattr(item, "samples")])
+    once = np.interp(np.arange(0, len(once), 16_000 / RATE), np.arange(len(once)), once)
+
+    library.add(record(docs / "loop.wav", sound=np.tile(once, 4)))
+
+    assert sum(hit.text.count("fellow") for hit in library.search("fellow", mode="keyword")) == 4
 
 
 def test_silence_noise_and_tones_never_reach_the_recogniser(library, docs, record, monkeypatch):

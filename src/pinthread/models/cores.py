@@ -24,5 +24,6 @@ def session(graph: Path, keep_memory: bool = True) -> "InferenceSession":
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = keep_memory
+    options.enable_cpu_mem_arena = keep_memory
+    options.enable_mem_pattern = False  # It plans anew, and keeps the plan, for each size of input.
     return onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])

@@ -112,8 +112,8 @@ def _loaded() -> _Models:
 @cache
 def _load() -> _Models:
     folder = Path(str(files("rapidocr")), "models")
-    # Inputs vary in size, so a pool of memory would only ever grow.
+    # Pictures vary in size, and a pool of memory would keep several times the largest.
     finder = cores.session(folder / "PP-OCRv6_det_small.onnx", keep_memory=False)
-    reader = cores.session(folder / "PP-OCRv6_rec_small.onnx", keep_memory=False)
+    reader = cores.session(folder / "PP-OCRv6_rec_small.onnx")
     alphabet = reader.get_modelmeta().custom_metadata_map["character"].splitlines()
     return _Models(finder, reader, ["", *alphabet, " "])

@@ -22,9 +22,11 @@ SAMPLES_PER_S = 3
 SCENE_SAMPLES = 6
 """Between the key frames of a moving scene."""
 SCENE_SHARE = 0.1
+LOOK_SHARE = 0.125
+"""More of the frame than a caption takes."""
 COMPARED_SIDE, KEPT_SIDE = 1280, 2560
 # In grey levels:
-STILL, CHANGED, SHARP, NEW_LOOK = 12, 28, 48, 6
+STILL, CHANGED, SHARP, NEW_LOOK = 12, 28, 48, 10
 DETAIL_PIXELS = 8
 """As few as tell one small digit from another."""
 
@@ -106,7 +108,9 @@ class KeyFrames:
         return Frame(_upright(sample.frame, KEPT_SIDE, "rgb24"), place, changed, looks_new)
 
     def _has_new_look(self, grey: np.ndarray) -> bool:
-        return self._look is None or cv2.absdiff(_thumbnail(grey), self._look).mean() >= NEW_LOOK
+        if self._look is None:
+            return True
+        return bool((cv2.absdiff(_thumbnail(grey), self._look) >= NEW_LOOK).mean() > LOOK_SHARE)
 
 
 def _upright(frame: Any, side: int, form: str, like: np.ndarray | None = None) -> np.ndarray:

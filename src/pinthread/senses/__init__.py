@@ -7,7 +7,6 @@ hearing   sound -> stretches of speech -> passages with a time for each word
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from pinthread.evidence.passages import Passage
 from pinthread.readers.items import End, Gap, Look, Sound
@@ -19,22 +18,19 @@ from pinthread.senses.sight import Seen, passages_of
 class Senses:
     """Follows the media of one file, in order."""
 
+    def __init__(self) -> None:
+        self._hearing: Hearing | None = None
+        self._screen = Screen()
+
     def take(self, item: Seen | Sound | End) -> Iterator[Passage | Look | Gap]:
         if isinstance(item, Sound):
+            self._hearing = self._hearing or Hearing()
             yield from self._hearing.take(item)
         elif isinstance(item, End):
-            yield from self._hearing.finish()
+            yield from self._hearing.finish() if self._hearing else ()
             yield from self._screen.finish(item.end_s)
-            del self._hearing, self._screen
+            self._hearing, self._screen = None, Screen()
         elif item.place.start_s is None:
             yield from passages_of(item)
         else:
             yield from self._screen.take(item)
-
-    @cached_property
-    def _hearing(self) -> Hearing:
-        return Hearing()
-
-    @cached_property
-    def _screen(self) -> Screen:
-        return Screen()

@@ -16,7 +16,7 @@ from pinthread.readers.layout.tokens import Token, spell
 from pinthread.senses import writing
 from pinthread.senses.writing import Line
 
-BAND_MARGIN = 0.08
+BAND_MARGIN = 0.06
 """Of a frame's height, above and below a change, so that a line which it touches is seen whole."""
 
 

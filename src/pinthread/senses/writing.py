@@ -130,12 +130,14 @@ class _Reading:
 
     def latin(self) -> list[Piece]:
         """The words that can be trusted among an unknown script."""
-        return [
-            self._piece(word)
+        runs = (
+            list(run)
             for word in self.words
-            if re.search("[A-Za-z]{2}", "".join(c.text for c in word))
-            and all(c.confidence > 0.9 and c.text.isascii() for c in word)
-        ]
+            for is_sure, run in groupby(word, lambda c: c.confidence > 0.7 and c.text.isascii())
+            if is_sure
+        )
+        pieces = map(self._piece, runs)
+        return [piece for piece in pieces if re.search("[A-Za-z]{2}", piece.text)]
 
     def between_latin(self) -> list[tuple[float, float]]:
         ends = [0, *(end for piece in self.latin() for end in (piece.start, piece.end)), 1]
@@ -173,9 +175,16 @@ class _Reading:
 
 
 def _words(characters: list[Character]) -> Iterator[list[Character]]:
-    for is_space, word in groupby(characters, lambda character: character.text.isspace()):
-        if not is_space:
-            yield list(word)
+    """Divided by spaces, and by holes."""
+    word: list[Character] = []
+    for character in characters:
+        if word and (character.text.isspace() or character.at - word[-1].at > 1.5 * HOLE):
+            yield word
+            word = []
+        if not character.text.isspace():
+            word.append(character)
+    if word:
+        yield word
 
 
 def _try_korean(readings: list[_Reading]) -> None:

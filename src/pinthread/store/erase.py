@@ -34,14 +34,14 @@ def remove(database: Database, paths: Sequence[Path]) -> Report:
     return Report(removed=removed, erased_runs=erased_runs)
 
 
-def forget_deleted(database: Database, gone: Sequence[File]) -> int:
+def forget_deleted(database: Database, gone: Sequence[File], changed: bool) -> int:
     """Erase files that were deleted on disk, and drop the old passages of edited ones.
 
     Runs follow a file that was only moved. They outlive an edit, as a record of what the file
     said, until the file is removed. Returns the number of runs erased.
     """
     erased_runs = 0
-    if gone or database.one(f"SELECT 1 {_ORPHANS}"):
+    if gone or changed or database.one(f"SELECT 1 {_ORPHANS}"):
         with database.change():
             runs.follow_moves(database, {file.path for file in gone})
             erased_runs = _delete(database, gone)

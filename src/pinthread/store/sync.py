@@ -40,14 +40,15 @@ def sync(
         _read_text(database, decoder, stale, known, progress)
         # Deletions come after, so that a moved file finds its content still here.
         gone = [known[path] for path in survey.gone if add or not known[path].added]
-        erased_runs = erase.forget_deleted(database, gone)
-        pending = [file for file in _now(database, survey) if file.pending and not file.problem]
+        now = _now(database, survey)
+        changed = any(file.content_id != _id(known.get(file.path)) for file in now)
+        erased_runs = erase.forget_deleted(database, gone, changed)
+        pending = [file for file in now if file.pending and not file.problem]
         _read_media(database, decoder, pending, progress)
-    now = _now(database, survey)
-    if pending or any(file.content_id != _id(known.get(file.path)) for file in now):
+    if pending or changed:
         progress(0, 0, "Indexing")
         index_files.update(database)
-    return _report(survey, now, gone, erased_runs)
+    return _report(survey, _now(database, survey), gone, erased_runs)
 
 
 def _id(file: File | None) -> int | None:
