@@ -42,7 +42,7 @@ class _Whisper:
 
 
 def speech_detector() -> Any:
-    """Its `process_samples` takes 512 samples at a time, and gives the chance that they are speech."""
+    """Its `process_samples` takes 512 samples, and gives the chance that they are speech."""
     # It starts four threads for each tiny step, which makes it eight times slower. The limit is
     # read once, as its private copy of OpenMP loads.
     before = os.environ.get("OMP_THREAD_LIMIT")

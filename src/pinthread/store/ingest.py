@@ -28,8 +28,8 @@ from pinthread.store.files import File
 
 IN_FLIGHT = 128
 """Passages that the cores may be ahead of the writer. They may belong to many small files."""
-PICTURES_IN_FLIGHT = min(cores.CORES, 8) + 1
-"""Each takes a few hundred megabytes while it is read."""
+PICTURES_IN_FLIGHT = min(3 * cores.CORES, 12)
+"""Enough that a slow one leaves no core idle. Each takes a few hundred megabytes as it is read."""
 SPOOL_BYTES = 16 * 2**20
 
 T = TypeVar("T")
