@@ -112,6 +112,39 @@ def test_a_pdf_has_its_scanned_pages_and_its_pictures_read_and_its_text_once(lib
     assert [hit.pin.via for hit in library.search("printed", mode="keyword")] == ["text"]
 
 
+@pytest.mark.parametrize("beside", ["a backdrop", "eight others"])
+def test_a_picture_among_much_text_is_read(library, docs, draw, beside):
+    canvas, blank = (
+        Canvas(str(docs / "letter.pdf"), (600, 800)),
+        ImageReader(draw(background="ivory")),
+    )
+    if beside == "a backdrop":
+        canvas.drawImage(blank, 0, 0, 600, 800)
+    else:
+        for number in range(8):
+            canvas.drawImage(blank, 70 * number, 750, 30, 30)
+    for number in range(15):
+        canvas.drawString(
+            40, 700 - 20 * number, "Some ordinary words fill this line of the letter."
+        )
+    canvas.drawImage(ImageReader(draw(NOTICE[0])), 400, 20, 128, 72)
+    canvas.save()
+
+    library.add(docs)
+
+    assert best(library, "ferry").quote == NOTICE[0][0]
+
+
+def test_a_tiff_that_is_cut_short_keeps_its_first_page(library, docs, draw):
+    draw(NOTICE[0]).save(path := docs / "fax.tif", save_all=True, append_images=[draw(NOTICE[1])])
+    path.write_bytes(path.read_bytes()[:-300_000])
+
+    [partly] = library.add(docs).partly_read
+
+    assert partly.reason.startswith("from page 2 on: damaged")
+    assert best(library, "ferry").page == 1
+
+
 def test_attachments_are_read_at_any_depth_and_one_that_fails_is_named(library, docs, draw):
     png, inner, outer = io.BytesIO(), EmailMessage(), EmailMessage()
     draw(NOTICE[0]).save(png, "PNG")

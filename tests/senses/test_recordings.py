@@ -150,6 +150,29 @@ def test_a_phone_video_is_turned_upright(library, docs, record, draw):
     assert found(library, "exit")[0].box == pytest.approx((0.08, 0.06, 0.38, 0.16), abs=0.05)
 
 
+def test_clips_that_were_joined_play_one_after_another(library, docs, record, draw, tmp_path):
+    clips = (
+        record(
+            tmp_path / "clip.mts", [(n / 5, draw((word, 30, 30, 40))) for n in range(15)]
+        ).read_bytes()
+        for word in ("Otter", "Heron")
+    )
+    (docs / "joined.mts").write_bytes(b"".join(clips))
+
+    library.add(docs)
+
+    assert found(library, "heron")[0].start_s == pytest.approx(3, abs=0.4)
+
+
+def test_a_recording_that_is_cut_short_says_so(library, docs, record):
+    path = record(docs / "cut.mka", sound=np.random.default_rng(0).normal(0, 0.1, 20 * RATE))
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+    [partly] = library.add(docs).partly_read
+
+    assert "cut short" in partly.reason and partly.reason.endswith("of 00:20")
+
+
 def test_a_playlist_under_another_suffix_opens_nothing_else(library, docs, record, tmp_path):
     record(docs / "private.bin.wav", sound=np.zeros(RATE)).rename(docs / ".private.wav")
     (docs / "film.mp4").write_text("ffconcat version 1.0\nfile .private.wav\n")

@@ -177,6 +177,57 @@ def test_exclusions_erase_are_remembered_and_can_be_forgotten(library, docs, wri
     assert library.add(docs, exclude=[]).added == 3
 
 
+def test_an_interrupted_exclusion_is_finished_by_the_next_sync(library, docs, write):
+    write("a.txt", "A note."), library.add(write("private/b.txt", "Another note."), docs)
+    write("c.txt", "A third note.")
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        library.add(docs, exclude="private", progress=interrupt)
+    library.add(docs)
+
+    assert names(library) == ["a.txt", "c.txt"]
+
+
+@pytest.mark.parametrize("pattern", ["Photos [2020]", "docs/Photos [2020]", "photos*"])
+def test_a_folder_is_excluded_however_it_is_spelt(library, docs, write, monkeypatch, pattern):
+    write("a.txt", "A note."), write("Photos [2020]/b.txt", "Another note.")
+    monkeypatch.chdir(docs.parent)
+
+    assert library.add(docs, exclude=pattern).added == 1
+
+
+def test_a_folder_that_becomes_a_cache_leaves_as_in_a_fresh_build(library, docs, write):
+    write("a.txt", "A note."), write("build/b.txt", "Another note.")
+    library.add(docs)
+    write("build/CACHEDIR.TAG", "")
+
+    assert library.add(docs).removed == 1
+
+
+def test_attachments_that_a_kill_left_behind_are_erased(library, write):
+    library.add(note := write("a.txt", "A note."))
+    (left := library.folder / ".reading-dead").mkdir()
+    (left / "part.txt").write_text("Private.")
+
+    library.remove(note)
+
+    assert not list(library.folder.glob(".reading-*"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse the name")
+def test_watching_outlives_a_name_that_is_not_unicode(library, docs, write):
+    write("a.txt", "A note.")
+    reports = library.watch(docs)
+    next(reports)
+
+    write(os.fsdecode(b"caf\xe9.txt"), "Another note.")
+
+    assert next(reports).added == 1
+
+
 def test_a_drive_that_was_mounted_within_a_folder_keeps_its_files(
     library, docs, write, monkeypatch
 ):

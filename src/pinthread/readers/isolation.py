@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
 from pinthread.errors import PinthreadError, UnreadableFileError
@@ -42,13 +41,14 @@ class Decoder:
     It is a plain subprocess, since `multiprocessing` would run the caller's script again.
     """
 
-    def __init__(self, password: str | None = None) -> None:
+    def __init__(self, scratch: Path, password: str | None = None) -> None:
+        """The process erases `scratch` if this one is killed."""
+        self._scratch = scratch
         self._password = password  # It travels by pipe, so that no process list shows it.
         self._process: subprocess.Popen[bytes] | None = None
         self._waited_s: int | None = None
 
     def __enter__(self) -> Self:
-        self._scratch = TemporaryDirectory(prefix="pinthread-", ignore_cleanup_errors=True)
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
         return self
@@ -56,7 +56,6 @@ class Decoder:
     def __exit__(self, *exception: object) -> None:
         self._closed.set()
         self._stop()
-        self._scratch.cleanup()
 
     def text(self, path: Path) -> Iterator[Message]:
         """Passages and gaps, and a `Tick` for the work that `media` would be."""
@@ -87,7 +86,7 @@ class Decoder:
         if self._process is None or self._process.poll() is not None:
             self._stop()
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "pinthread.readers.worker", self._scratch.name],
+                [sys.executable, "-P", "-m", "pinthread.readers.worker", self._scratch],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -14,7 +14,7 @@ from pinthread.errors import UnreadableFileError
 from pinthread.evidence.passages import Passage
 from pinthread.evidence.pins import WHOLE
 from pinthread.readers import limits
-from pinthread.readers.items import Later, Media, Picture, Tick
+from pinthread.readers.items import Gap, Later, Media, Picture, Tick
 
 MAX_PIXELS = 500_000_000
 KEPT_PIXELS = 16_000_000
@@ -33,14 +33,21 @@ def read(path: Path) -> Iterator[Later]:
 
 
 def _pictures(path: Path) -> Iterator[Media]:
-    with _opened(path) as image:
-        count = _page_count(image)
-        for index in range(count):
-            if index:  # A HEIC opens at its main picture, which need not be its first.
-                image.seek(index)
-            page = index + 1 if count > 1 else None
-            yield Picture(_pixels(image), Passage("", page=page, box=WHOLE))
-            yield Tick(WORK_S)
+    done = 0
+    try:
+        with _opened(path) as image:
+            count = _page_count(image)
+            while done < count:
+                if done:  # A HEIC opens at its main picture, which need not be its first.
+                    image.seek(done)
+                page = done + 1 if count > 1 else None
+                yield Picture(_pixels(image), Passage("", page=page, box=WHOLE))
+                yield Tick(WORK_S)
+                done += 1
+    except UnreadableFileError as error:
+        if not done:
+            raise
+        yield Gap(f"from page {done + 1} on: {error}")
 
 
 @contextmanager
@@ -51,16 +58,25 @@ def _opened(path: Path) -> Iterator[Image.Image]:
             yield image
     except UnidentifiedImageError as error:
         raise UnreadableFileError("damaged, or not a picture") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (OSError, TypeError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise UnreadableFileError(f"damaged: {error}") from error
 
 
 def _page_count(image: Image.Image) -> int:
     """Only a TIFF has pages. Other formats' frames are animation, previews or depth maps."""
-    count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-    if count > limits.PDF_PAGES:
+    if image.format != "TIFF":
+        return 1
+    count = 1
+    try:
+        for count in range(1, limits.PDF_PAGES + 1):
+            image.seek(count)
         raise limits.too_large(f"{limits.PDF_PAGES:,} pages")
-    return count
+    except EOFError:
+        return count
+    except (OSError, TypeError, SyntaxError):  # The damaged page counts, so that it is reported.
+        return count + 1
+    finally:
+        image.seek(0)
 
 
 def _check_size(image: Image.Image) -> None:
@@ -91,8 +107,7 @@ def _kept_size(image: Image.Image) -> tuple[int, int]:
 
 
 def _flattened(image: Image.Image) -> Image.Image:
-    """On white, or on black if all that is drawn is pale."""
-    on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    if np.asarray(on_white.convert("L")).min() < 160:
-        return on_white
-    return Image.alpha_composite(Image.new("RGBA", image.size, "black"), image)
+    """On white, or on a grey against which both dark and pale writing shows."""
+    drawn = np.asarray(image.convert("L"))[np.asarray(image.getchannel("A")) > 127]
+    ground = "#707070" if (drawn > 200).sum() > 0.02 * drawn.size else "white"
+    return Image.alpha_composite(Image.new("RGBA", image.size, ground), image)

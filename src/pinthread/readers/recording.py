@@ -11,6 +11,7 @@ import numpy as np
 
 from pinthread.errors import UnreadableFileError
 from pinthread.evidence.passages import Passage
+from pinthread.evidence.pins import clock
 from pinthread.readers import limits
 from pinthread.readers.items import SAMPLES_PER_S, End, Gap, Later, Media, Sound, Tick
 from pinthread.readers.key_frames import KeyFrames
@@ -21,7 +22,10 @@ WORK_PER_S = 0.12
 """For each of sound and picture."""
 # FFmpeg goes by the content, and a playlist under another suffix would open other files and URLs.
 _CONTAINERS = "mov,matroska,avi,asf,mpeg,mpegts,mpegvideo,flv,ogg,mp3,wav,w64,flac,aac,aiff,amr"
+_GUESSED_LENGTH = "mp3", "aac", "amr", "mpeg"
+"""These may state no length, and FFmpeg then guesses it from the bit rate."""
 _STEP_SAMPLES = 5 * SAMPLES_PER_S
+_RESTART_S = 1.0
 _JUMP_S = 0.1
 """Sound that resumes later than this after its last sample has a hole in it."""
 
@@ -38,7 +42,7 @@ def read(path: Path) -> Iterator[Later]:
 
 def _decode(path: Path) -> Iterator[Media]:
     problems = []
-    tracks = 0
+    tracks, end_s = 0, 0.0
     for name, choose, decode in (
         ("sound", _sound_track, _sounds),
         ("picture", _picture_track, _key_frames),
@@ -47,12 +51,18 @@ def _decode(path: Path) -> Iterator[Media]:
             if stream := choose(container):
                 frames = _Frames(container, stream)
                 yield from decode(frames)
-                tracks += frames.count > 0
+                tracks, end_s = tracks + (frames.count > 0), max(end_s, frames.end_s)
                 if problem := frames.problem():
                     problems.append(f"its {name} {problem}")
     if not tracks:
         raise UnreadableFileError(f"damaged: {problems[0]}")
     yield from map(Gap, problems)
+    with _opened(path) as container:
+        duration_s = (container.duration or 0) / av.time_base
+        if end_s + 2 < duration_s * (0.7 if container.format.name in _GUESSED_LENGTH else 0.95):
+            yield Gap(f"it seems cut short: it ends at {clock(end_s)} of {clock(duration_s)}")
+        if (count := len(container.streams.audio)) > 1:
+            yield Gap(f"only the main one of its {count} sound tracks was read")
 
 
 @contextmanager
@@ -97,7 +107,10 @@ class _Frames:
             return
         self._stream.thread_type = "AUTO"
         zero_s = (self._container.start_time or 0) / av.time_base
+        time_s = 0.0
         for frame in self._decoded():
+            if frame.time is not None and frame.time - zero_s < time_s - _RESTART_S:
+                zero_s = frame.time - self.end_s  # Clips that were joined each count from 0.
             time_s = self.end_s if frame.time is None else max(frame.time - zero_s, 0)
             _check_time(time_s)
             if isinstance(frame, av.AudioFrame):

@@ -15,6 +15,8 @@ _ORPHANS = "FROM contents WHERE id NOT IN (SELECT content_id FROM files WHERE co
 
 def remove(database: Database, paths: Sequence[Path]) -> Report:
     """Erase everything under `paths`, and keep it out of later syncs of a parent folder."""
+    from pinthread.store.scratch import sweep
+
     with database.change():
         doomed: dict[str, File] = {}
         for path in paths:
@@ -29,6 +31,7 @@ def remove(database: Database, paths: Sequence[Path]) -> Report:
         hashes = [(files.path_hash(path),) for path in paths]
         database.executemany("INSERT OR IGNORE INTO removed VALUES (?)", hashes)
         erased_runs = _delete(database, [*doomed.values(), *_leftovers(database, doomed.values())])
+    sweep(database)
     _scrub(database)
     removed = sum(file.content_id is not None for file in doomed.values())
     return Report(removed=removed, erased_runs=erased_runs)

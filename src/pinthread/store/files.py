@@ -12,7 +12,7 @@ from pinthread.store.database import Database
 UNDER = "(path = ?1 OR (path >= ?2 AND path < ?3))"
 """SQL for a path or anything below it. `under` gives the parameters."""
 
-_SELECT = """SELECT path, added, content_id, hash, signature, problem,
+_SELECT = """SELECT path, added, named, content_id, hash, signature, problem,
                     gaps, pending, ifnull(work_s, 0)
              FROM files LEFT JOIN contents ON contents.id = content_id"""
 
@@ -21,6 +21,7 @@ _SELECT = """SELECT path, added, content_id, hash, signature, problem,
 class File:
     path: str
     added: bool
+    named: int
     content_id: int | None
     content_hash: str | None
     signature: str | None
@@ -28,6 +29,11 @@ class File:
     gaps: str | None
     pending: str | None
     work_s: float
+
+    @property
+    def root(self) -> Path:
+        """The deepest path by which it was added."""
+        return Path(os.fsdecode(os.fsencode(self.path)[: self.named]))
 
     @property
     def device(self) -> str | None:

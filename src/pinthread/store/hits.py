@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -91,7 +92,7 @@ def _embed(example: Path) -> np.ndarray:
     from pinthread.readers.items import Frame, Picture
 
     try:
-        with Decoder() as decoder:
+        with TemporaryDirectory() as scratch, Decoder(Path(scratch)) as decoder:
             for item in decoder.media(example):
                 if isinstance(item, Picture | Frame):
                     return see.embed_picture(item.pixels)

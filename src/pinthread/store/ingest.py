@@ -121,6 +121,7 @@ def _problems(reading: Reading) -> Iterator[None]:
 
 def _check_untouched(reading: Reading) -> None:
     if not files.is_same(reading.signature, files.signature(reading.path)):
+        reading.unreachable = True  # Its copies may be sound.
         raise UnreadableFileError("it changed while it was read; add it again")
 
 

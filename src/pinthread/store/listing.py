@@ -1,16 +1,20 @@
 """Find the files under a path that the user named."""
 
+import glob
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+
+from pinthread.store.files import absolute
 
 # Keys, histories and other people's code live here. They are read only when named.
 _CLUTTER = {
     *("node_modules", "bower_components", "site-packages", "__pycache__", "__macosx", "@eadir"),
     *("$recycle.bin", "system volume information", "lost+found", "thumbs.db", "desktop.ini"),
 }
+LINK = "a link to a folder is followed only when it is named"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,14 @@ class Exclusion:
     folder: Path
     pattern: str
     """A name at any depth, or with a slash, a path from `folder`."""
+
+    @classmethod
+    def given(cls, folder: Path, pattern: str) -> "Iterator[Exclusion]":
+        """Whichever way it was meant: as a pattern, as a name, or as a path from where we are."""
+        yield cls(folder, pattern)
+        yield cls(folder, pattern.replace("[", "[[]"))
+        if os.path.lexists(pattern) and folder in (path := absolute(pattern)).parents:
+            yield cls(folder, "/" + glob.escape(path.relative_to(folder).as_posix()))
 
     def matches(self, path: Path) -> bool:
         if self.folder not in path.parents:
@@ -69,7 +81,7 @@ def list_files(root: Path, is_left_out: Callable[[str], bool]) -> Listing:
             if entry.is_dir(follow_symlinks=False):
                 folders.append(entry.path)
             elif entry.is_symlink() and os.path.isdir(entry.path):
-                listing.closed[entry.path] = "a link to a folder is followed only when it is named"
+                listing.closed[entry.path] = LINK
             else:
                 listing.files.append(entry.path)
     listing.files.sort()

@@ -19,6 +19,7 @@ CREATE TABLE contents (
 CREATE TABLE files (
     path       BLOB PRIMARY KEY,
     added      INTEGER NOT NULL,  -- 0 while it has only been given to `ask`
+    named      INTEGER NOT NULL,  -- bytes of the path that were given to `add`, at the most
     content_id INTEGER REFERENCES contents,
     signature  TEXT,              -- size, times and drive when it was hashed
     problem    TEXT               -- why it is unread

@@ -8,7 +8,7 @@ from pinthread.errors import PinthreadError
 from pinthread.store import files
 from pinthread.store.database import Database
 from pinthread.store.files import File
-from pinthread.store.listing import Exclusion, list_files
+from pinthread.store.listing import LINK, Exclusion, Listing, list_files
 
 EMPTY_FOLDER = (
     "the folder is suddenly empty, as an unplugged drive would be, so its files were kept; "
@@ -28,11 +28,13 @@ class Survey:
                 raise PinthreadError(f"No such file or folder: {root}.{remedy}")
         self.roots = roots
         self.known: dict[str, File] = {}
-        self.present: dict[str, None] = {}  # An ordered set.
+        self.present: dict[str, Path] = {}  # Each file, with the named path that leads to it.
         self.gone: set[str] = set()
         self.closed: dict[str, str] = {}
         self.clears_exclusions = exclude is not None and not exclude
-        self.new_exclusions = [Exclusion(root, x) for root in roots for x in exclude or ()]
+        self.new_exclusions = [
+            x for root in roots for pattern in exclude or () for x in Exclusion.given(root, pattern)
+        ]
         self._exclusions = self.new_exclusions + [
             old
             for old in exclusions(database)
@@ -40,7 +42,7 @@ class Survey:
         ]
         self._removed = {row[0] for row in database.execute("SELECT path_hash FROM removed")}
         self._library = str(database.folder)
-        for root in roots:
+        for root in sorted(roots):
             self._compare(root, files.files_under(database, root))
         self.gone -= self.present.keys()
 
@@ -52,22 +54,35 @@ class Survey:
     def _compare(self, root: Path, known: list[File]) -> None:
         listing = list_files(root, self.is_left_out)
         self.known.update((file.path, file) for file in known)
-        self.present.update(dict.fromkeys(listing.files))
+        self.present.update(dict.fromkeys(listing.files, root))
         self.closed.update(listing.closed)
         unlisted = [file for file in known if file.path not in self.present]
         if unlisted and not listing.files and not listing.closed and _is_empty(root):
             self.closed[str(root)] = EMPTY_FOLDER
             return
+        within: dict[Path, set[str]] = {}  # What was named although it is hidden or excluded.
         for file in unlisted:
-            if any(exclusion.covers(Path(file.path)) for exclusion in self.new_exclusions):
+            path = Path(file.path)
+            if root in file.root.parents and file.root not in within:
+                within[file.root] = set(list_files(file.root, self.is_left_out).files)
+            if any(exclusion.covers(path) for exclusion in self.new_exclusions):
                 self.gone.add(file.path)
-            elif not _is_gone(file.path):
-                if file.added:  # It is hidden or in a removed folder, and was added by name.
-                    self.present[file.path] = None
-            elif unplugged := _unplugged(file):
-                self.closed[str(unplugged)] = EMPTY_FOLDER
-            else:
+            elif _is_gone(file.path):
+                if unplugged := _unplugged(file):
+                    self.closed[str(unplugged)] = EMPTY_FOLDER
+                else:
+                    self.gone.add(file.path)
+            elif file.path in within.get(file.root, ()):
+                self.present[file.path] = file.root
+            elif file.added and _is_out_of_reach(path, listing):
+                self.present[file.path] = root
+            elif file.added:
                 self.gone.add(file.path)
+
+
+def _is_out_of_reach(path: Path, listing: Listing) -> bool:
+    unlistable = (listing.closed.get(str(parent), LINK) != LINK for parent in path.parents)
+    return any(unlistable) or not os.path.lexists(path)
 
 
 def exclusions(database: Database) -> list[Exclusion]:

@@ -15,6 +15,7 @@ from pinthread.store.database import Database
 from pinthread.store.embedding import check_embedding
 from pinthread.store.files import File
 from pinthread.store.reports import Progress, Report, partly_read
+from pinthread.store.scratch import scratch_folder
 from pinthread.store.survey import Survey
 
 
@@ -36,7 +37,7 @@ def sync(
         path for path in survey.present if not (path in known and files.is_untouched(known[path]))
     ]
     _announce(database, survey, add)
-    with Decoder(password) as decoder:
+    with scratch_folder(database) as scratch, Decoder(scratch, password) as decoder:
         _read_text(database, decoder, stale, known, progress)
         # Deletions come after, so that a moved file finds its content still here.
         gone = [known[path] for path in survey.gone if add or not known[path].added]
@@ -62,28 +63,35 @@ def _now(database: Database, survey: Survey) -> list[File]:
 
 def _announce(database: Database, survey: Survey, add: bool) -> None:
     """Enter the files before any is read, so that an interrupted run leaves them as pending."""
-    joining = [
-        (os.fsencode(path), add, contents.NOT_READ)
-        for path in survey.present
-        if path not in survey.known or (add and not survey.known[path].added)
-    ]
+    joining = []
+    for path, root in survey.present.items():
+        old, named = survey.known.get(path), len(bytes(root)) if add else 0
+        if old is None or old.named < named:
+            joining.append((os.fsencode(path), add, named, contents.NOT_READ))
     if joining:
         with database.change():
             database.executemany(
-                """INSERT INTO files (path, added, problem) VALUES (?, ?, ?)
-                   ON CONFLICT DO UPDATE SET added = max(added, excluded.added)""",
+                """INSERT INTO files (path, added, named, problem) VALUES (?, ?, ?, ?)
+                   ON CONFLICT DO UPDATE
+                   SET added = max(added, excluded.added), named = max(named, excluded.named)""",
                 joining,
             )
     if add:
         with database.transaction():
-            for root in survey.roots:
-                database.execute(
-                    "DELETE FROM removed WHERE path_hash = ?", (files.path_hash(root),)
-                )
-                if survey.clears_exclusions:
-                    database.execute("DELETE FROM exclusions WHERE folder = ?", (bytes(root),))
-            new = [(bytes(x.folder), os.fsencode(x.pattern)) for x in survey.new_exclusions]
-            database.executemany("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", new)
+            _remember(database, survey)
+
+
+def _remember(database: Database, survey: Survey) -> None:
+    """What is to be left out from now on."""
+    for root in survey.roots:
+        database.execute("DELETE FROM removed WHERE path_hash = ?", (files.path_hash(root),))
+        if survey.clears_exclusions:
+            database.execute("DELETE FROM exclusions WHERE folder = ?", (bytes(root),))
+    new = [(bytes(x.folder), os.fsencode(x.pattern)) for x in survey.new_exclusions]
+    database.executemany("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", new)
+    # An excluded file then goes at the next sync, should this one be interrupted.
+    gone = [(os.fsencode(path),) for path in survey.gone]
+    database.executemany("UPDATE files SET named = 0 WHERE path = ?", gone)
 
 
 def _read_text(

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pinthread.store.listing import is_clutter
@@ -14,6 +15,7 @@ QUIET_MS = 500
 def changes(roots: Sequence[Path], library: Path) -> Iterator[None]:
     """Yield as soon as the watch has begun, and then after each burst of changes."""
     from watchfiles import watch
+    from watchfiles._rust_notify import WatchfilesRustInternalError
 
     def matters(_: object, path: str) -> bool:
         changed = Path(path)
@@ -40,11 +42,12 @@ def changes(roots: Sequence[Path], library: Path) -> Iterator[None]:
             yield_on_timeout=True,
             ignore_permission_denied=True,
         )
-        for number, changed in enumerate(events):
-            if identities != _identities(roots):
-                break
-            if changed or not number:
-                yield
+        with suppress(WatchfilesRustInternalError):  # Raised at a name that is not valid Unicode.
+            for number, changed in enumerate(events):
+                if identities != _identities(roots):
+                    break
+                if changed or not number:
+                    yield
 
 
 def _identities(roots: Sequence[Path]) -> list[tuple[int, int] | None]:
