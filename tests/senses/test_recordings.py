@@ -135,6 +135,15 @@ def test_every_caption_of_a_second_is_in_a_key_frame_over_a_moving_film(tmp_path
     assert len(keys) <= len(frames) / 25 + 2
 
 
+def test_a_caption_that_appears_in_a_key_frame_is_seen_to_go(tmp_path, record, draw):
+    title, caption = ("Agenda", 30, 20, 30), ("Item one", 30, 280, 24)
+    shown = {0: [], 2: [title], 2.3: [title, caption], 3.5: [title], 9: [title]}
+
+    keys = key_frames(record(tmp_path / "talk.mp4", [(t, draw(*x)) for t, x in shown.items()]))
+
+    assert keys[-1].place.start_s == 3.5
+
+
 def test_a_moving_pointer_makes_no_key_frames(tmp_path, record, draw):
     frames = [(n / 10, draw(("Settings", 30, 20, 30), (">", 5 * n, 200, 20))) for n in range(100)]
 

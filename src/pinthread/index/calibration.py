@@ -72,7 +72,7 @@ class Calibration:
         return ids, distances
 
     def _effort(self, searcher: Searcher, recall: float, threads: int) -> tuple[int, float]:
-        """The least effort, in steps of a tenth, whose recall is a standard error above the aim.
+        """The least effort whose recall is a standard error above the aim.
 
         With it comes the standard deviation of one query's recall.
         """
@@ -85,7 +85,7 @@ class Calibration:
                 )
                 if recalls.mean() - recalls.std() / np.sqrt(len(limits)) >= recall:
                     break
-                effort = effort * 11 // 10 + 1  # In the end the search is exact.
+                effort += 1 + effort // 16  # In the end the search is exact.
             self._efforts[recall] = effort, float(recalls.std())
         return self._efforts[recall]
 

@@ -80,6 +80,8 @@ class KeyFrames:
         self._recent.append(sample)
         if key is None:
             yield self._take(sample, time_s, (WHOLE,))
+        elif number == key.number + 1:
+            key.detail |= detail  # What had only just appeared in it has now held still.
         elif number >= key.number + SAMPLES_PER_S:
             changed = cv2.absdiff(grey, key.grey) >= CHANGED
             gone = key.detail & (cv2.absdiff(before, key.grey) >= CHANGED)
