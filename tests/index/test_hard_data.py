@@ -72,3 +72,9 @@ def test_a_pickled_index_is_a_working_copy(cloud):
     assert (copy.search(queries)[0] == index.search(queries)[0]).all()
     assert copy.add(cloud(1)).tolist() == [1000]
     assert len(index) == 1000
+
+
+def test_short_vectors_are_found_when_every_product_is_negative(cloud):
+    vectors, queries = np.abs(cloud(5000)), -np.abs(cloud(100))
+
+    assert recall(built(vectors, "ip"), queries) > 0.95

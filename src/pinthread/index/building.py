@@ -89,7 +89,9 @@ def _sketch(graph: Graph, rows: np.ndarray, threads: int) -> tuple[Graph, bool]:
         centre = np.zeros_like(graph.centre)
         centre[: graph.points.shape[1]] = graph.points[:end].sum(0, np.float64) / len(rows)
         graph = graph._replace(centre=centre)
-        step = HEADROOM * _extent(graph, rows, threads) / sketches.SKETCH_RANGE
+        # A query for inner product lies up to 1.4 radii from the centre, and must be in range too.
+        extent = max(_extent(graph, rows, threads), graph.radius * min(6 / len(centre) ** 0.5, 1.4))
+        step = HEADROOM * extent / sketches.SKETCH_RANGE
         graph = graph._replace(step=max(step, 1e-20))
     _each(sketches.write_sketches, graph, rows, threads)
     return graph, not fits

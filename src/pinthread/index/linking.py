@@ -4,6 +4,10 @@ A node's first neighbours are its **core**, chosen by the relative neighbourhood
 no edge to a node that a nearer neighbour is closer to. That leaves about half the slots free. A
 test of 32 edges costs no more than one of 16, so the rest are filled under a looser rule.
 
+For inner product, a query lies far from every point, and edges between near points lead it nowhere.
+So half of a core, and all of the filling, are chosen **by product**, as in ip-NSW (Morozov and
+Babenko, 2018). The other half keeps short vectors within reach.
+
 A kernel here writes only the rows that it is given, and reads none that another thread writes.
 So there are no locks, and the graph is the same on any number of threads.
 """
@@ -14,6 +18,7 @@ from pinthread.index.compiling import inner, kernel
 from pinthread.index.frontier import NO_KEY, fixed_reach, place_for
 from pinthread.index.graph import (
     DEGREE,
+    INNER_PRODUCT,
     NO_ROW,
     Graph,
     distance_between,
@@ -43,6 +48,11 @@ def link_new(
     """Give each new row a core. If it repeats a node's point, name that in `originals` instead."""
     graph = borrowed(graph)
     found = walk(graph, graph.points[rows], fixed_reach(effort), tested)
+    by_product, ranked = graph.metric == INNER_PRODUCT, found
+    if by_product:
+        queries = graph.points[rows]
+        queries[:, -1] = 0
+        ranked = walk(graph, queries, fixed_reach(effort), tested)
     for i, row in enumerate(rows):
         nearest = row_in(found[i, 0])
         if point_distance(graph.points[row], graph.points[nearest]) == 0:
@@ -51,7 +61,7 @@ def link_new(
             originals[i] = NO_ROW
             slots = graph.blocks[row, :DEGREE]
             slots[:] = row
-            graph.cores[row] = _select_core(graph, found[i], slots[:NEW_CORE], 0)
+            graph.cores[row] = _new_core(graph, row, found[i], ranked[i], slots[:NEW_CORE])
 
 
 @kernel
@@ -68,12 +78,11 @@ def link_back(
                 core += 1
         else:
             keys = np.concatenate((slots[:core].astype(np.int64), sources[start:end]))
-            for row in keys:
-                prefetch(sketch_of(graph, row))
             for i, row in enumerate(keys):
-                keys[i] = key_of(distance_between(graph, target, row), row)
-            _sort(keys)
-            core = _select_core(graph, keys, slots, 0)
+                prefetch(sketch_of(graph, row))
+                keys[i] = key_of(0.0, row)
+            _rank(graph, target, keys, False)
+            core = _new_core(graph, target, keys, keys, slots)
         graph.cores[target] = core
 
 
@@ -84,7 +93,7 @@ def fill(graph: Graph, rows: np.ndarray, neighbours: np.ndarray, cores: np.ndarr
     Core edges to removed nodes are dropped, and replaced from what lay beyond them.
     """
     graph = borrowed(graph)
-    keys = np.empty(FILL_CANDIDATES, np.int64)
+    keys, by_product = np.empty(FILL_CANDIDATES, np.int64), graph.metric == INNER_PRODUCT
     seen, candidates = np.empty(4096, np.int32), np.empty(DEGREE * DEGREE, np.int32)
     for i, row in enumerate(rows):
         slots, old = neighbours[i], graph.blocks[row, : graph.cores[row]]
@@ -96,8 +105,10 @@ def fill(graph: Graph, rows: np.ndarray, neighbours: np.ndarray, cores: np.ndarr
                 slots[core] = neighbour
                 core += 1
         _nearest_beyond(graph, row, old, seen, candidates, keys)
-        cores[i] = core = _select_core(graph, keys, slots, core) if core < len(old) else core
-        _select(graph, keys, slots, _select(graph, keys, slots, core, LOOSE), np.inf)
+        if core < len(old):
+            core = _select_core(graph, keys, slots, core, by_product)
+        cores[i], taken = core, _select(graph, keys, slots, core, LOOSE, by_product)
+        _select(graph, keys, slots, taken, np.inf, by_product)
 
 
 @inner
@@ -119,7 +130,8 @@ def _nearest_beyond(
                 count += 1
     for i in range(count):
         prefetch(sketch_of(graph, candidates[min(i + 8, count - 1)]))
-        key = key_of(distance_between(graph, row, candidates[i]), candidates[i])
+        distance = _apart(graph, row, candidates[i], graph.metric == INNER_PRODUCT)
+        key = key_of(distance, candidates[i])
         if key < keys[-1]:
             place = place_for(keys, key)
             shift_up(keys[place:])
@@ -127,13 +139,30 @@ def _nearest_beyond(
 
 
 @inner
-def _select_core(graph: Graph, keys: np.ndarray, slots: np.ndarray, taken: int) -> int:
-    taken = _select(graph, keys, slots, taken, 1.0)
-    return _select(graph, keys, slots[:LEAST_CORE], taken, np.inf)
+def _new_core(
+    graph: Graph, row: int, near: np.ndarray, ranked: np.ndarray, slots: np.ndarray
+) -> int:
+    """From the keys of `near` nodes, sorted, and for inner product from `ranked` ones too."""
+    if graph.metric != INNER_PRODUCT:
+        return _select_core(graph, near, slots, 0, False)
+    taken = _select_core(graph, near, slots[: len(slots) // 2], 0, False)
+    _rank(graph, row, ranked, True)
+    taken = _select(graph, ranked, slots, taken, 1.0, True)
+    return _select(graph, ranked, slots[:NEW_CORE], taken, np.inf, True)
 
 
 @inner
-def _select(graph: Graph, keys: np.ndarray, slots: np.ndarray, taken: int, slack: float) -> int:
+def _select_core(
+    graph: Graph, keys: np.ndarray, slots: np.ndarray, taken: int, by_product: bool
+) -> int:
+    taken = _select(graph, keys, slots, taken, 1.0, by_product)
+    return _select(graph, keys, slots[:LEAST_CORE], taken, np.inf, by_product)
+
+
+@inner
+def _select(
+    graph: Graph, keys: np.ndarray, slots: np.ndarray, taken: int, slack: float, by_product: bool
+) -> int:
     """Extend the `taken` slots from sorted candidates, and return how many are then taken."""
     for key in keys:
         if taken >= len(slots) or key == NO_KEY:
@@ -143,7 +172,7 @@ def _select(graph: Graph, keys: np.ndarray, slots: np.ndarray, taken: int, slack
         for place in range(taken):
             wanted &= slots[place] != row
         for place in range(taken if wanted and limit > 0 else 0):
-            if distance_between(graph, slots[place], row) < limit:
+            if _apart(graph, slots[place], row, by_product) < limit:
                 wanted = False
                 break
         if wanted:
@@ -153,9 +182,23 @@ def _select(graph: Graph, keys: np.ndarray, slots: np.ndarray, taken: int, slack
 
 
 @inner
-def _sort(keys: np.ndarray) -> None:
-    for end in range(1, len(keys)):
-        key = keys[end]
+def _apart(graph: Graph, row: int, other: int, by_product: bool) -> float:
+    """By product, it is twice the radius squared, less twice the product of the two vectors."""
+    distance = distance_between(graph, row, other)
+    if by_product:
+        heights = np.float64(graph.points[row, -1]) * graph.points[other, -1]
+        return distance + float(2 * heights / (graph.step * graph.step))
+    return distance
+
+
+@inner
+def _rank(graph: Graph, row: int, keys: np.ndarray, by_product: bool) -> None:
+    """Give the keys their distances from `row`, and sort them."""
+    for end in range(len(keys)):
+        if keys[end] == NO_KEY:
+            break
+        other = row_in(keys[end])
+        key = keys[end] = key_of(_apart(graph, row, other, by_product), other)
         place = place_for(keys[: end + 1], key)
         shift_up(keys[place : end + 1])
         keys[place] = key
