@@ -49,6 +49,18 @@ def scale_for(height: int, width: int) -> float:
 
 def find_lines(pixels: np.ndarray, scale: float) -> list[np.ndarray]:
     """Each line's corners (4, 2), clockwise from the top left, in pixels."""
+    found = _find_in_strips(pixels, scale)
+    widths, heights = sum((np.ptp(corners, axis=0) for corners in found), np.zeros(2))
+    if heights <= 2 * widths:
+        return found
+    # The finder misses some lines of a page that lies on its side, so it looks again, turned.
+    turned = _find_in_strips(np.ascontiguousarray(np.rot90(pixels)), scale)
+    return [
+        np.roll(np.stack([pixels.shape[1] - c[:, 1], c[:, 0]], 1), 1, 0) for c in turned
+    ] or found
+
+
+def _find_in_strips(pixels: np.ndarray, scale: float) -> list[np.ndarray]:
     height = len(pixels)
     rows, margin = int(STRIP_ROWS / scale), int(STRIP_OVERLAP / scale / 2)
     found = []
