@@ -106,9 +106,8 @@ def _extent(graph: Graph, rows: np.ndarray, threads: int) -> float:
 def _insert_round(graph: Graph, rows: np.ndarray, threads: int) -> np.ndarray:
     """Returns the nodes whose cores have changed."""
     originals = np.empty_like(rows)
-    # Edges go untested, since they are encoded only when they have stopped changing.
     in_parallel(
-        lambda p: linking.link_new(graph, rows[p], originals[p], EFFORT, False),
+        lambda p: linking.link_new(graph, rows[p], originals[p], EFFORT),
         len(rows),
         threads,
         32,

@@ -42,17 +42,16 @@ LOOSE = 1.25
 
 
 @kernel
-def link_new(
-    graph: Graph, rows: np.ndarray, originals: np.ndarray, effort: int, tested: bool
-) -> None:
+def link_new(graph: Graph, rows: np.ndarray, originals: np.ndarray, effort: int) -> None:
     """Give each new row a core. If it repeats a node's point, name that in `originals` instead."""
     graph = borrowed(graph)
-    found = walk(graph, graph.points[rows], fixed_reach(effort), tested)
+    # Edges go untested, since they are encoded only when they have stopped changing.
+    found = walk(graph, graph.points[rows], fixed_reach(effort), False)
     by_product, ranked = graph.metric == INNER_PRODUCT, found
     if by_product:
         queries = graph.points[rows]
         queries[:, -1] = 0
-        ranked = walk(graph, queries, fixed_reach(effort), tested)
+        ranked = walk(graph, queries, fixed_reach(effort), False)
     for i, row in enumerate(rows):
         nearest = row_in(found[i, 0])
         if point_distance(graph.points[row], graph.points[nearest]) == 0:

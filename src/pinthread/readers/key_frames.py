@@ -18,7 +18,7 @@ from pinthread.evidence.passages import Passage
 from pinthread.evidence.pins import WHOLE, Box
 from pinthread.readers.items import Frame
 
-SAMPLES_PER_S = 3
+FRAMES_PER_S = 3
 SCENE_SAMPLES = 6
 """Between the key frames of a moving scene."""
 SCENE_SHARE = 0.1
@@ -48,7 +48,7 @@ class KeyFrames:
     def __init__(self) -> None:
         self._showing: tuple[float, Any] | None = None
         self._next = 0
-        self._recent: deque[_Sample] = deque(maxlen=SAMPLES_PER_S)
+        self._recent: deque[_Sample] = deque(maxlen=FRAMES_PER_S)
         self._key: _Sample | None = None
         self._look: np.ndarray | None = None
 
@@ -58,11 +58,11 @@ class KeyFrames:
 
     def finish(self, end_s: float) -> Iterator[Frame]:
         # The last frame stays on the screen, whatever length the file gives it.
-        yield from self._sample_until(max(end_s, self._next / SAMPLES_PER_S) + 1)
+        yield from self._sample_until(max(end_s, self._next / FRAMES_PER_S) + 1)
 
     def _sample_until(self, end_s: float) -> Iterator[Frame]:
         """At a variable frame rate, one frame may be many samples. After a few, none is news."""
-        end = int(np.ceil(end_s * SAMPLES_PER_S - 1e-6))
+        end = int(np.ceil(end_s * FRAMES_PER_S - 1e-6))
         if self._showing and end > self._next:
             time_s, frame = self._showing
             grey = _upright(frame, COMPARED_SIDE, "gray", self._key.grey if self._key else None)
@@ -82,7 +82,7 @@ class KeyFrames:
             yield self._take(sample, time_s, (WHOLE,))
         elif number == key.number + 1:
             key.detail |= detail  # What had only just appeared in it has now held still.
-        elif number >= key.number + SAMPLES_PER_S:
+        elif number >= key.number + FRAMES_PER_S:
             changed = cv2.absdiff(grey, key.grey) >= CHANGED
             gone = key.detail & (cv2.absdiff(before, key.grey) >= CHANGED)
             news = changed & (detail | gone)

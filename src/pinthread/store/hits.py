@@ -34,7 +34,8 @@ def by_words(
             islice(pictures.nearest(see.embed_description(query), searcher.scope), limit)
         )
         slope, offset = AS_TEXT[mode]
-        logits = {id_: float(see.match_logits(np.array(x))[0]) for id_, x in nearest.items()}
+        cosines = np.array(list(nearest.values()))
+        logits = dict(zip(nearest, see.match_logits(cosines).tolist(), strict=True))
         matches = searcher.fetch(id_ for id_, logit in logits.items() if logit >= LEAST_MATCH)
         seen = [(found, slope * logits[found.id] + offset) for found in matches]
         ranked = _merged(ranked, seen, ANSWERS[mode])[:limit]
@@ -75,6 +76,8 @@ def _same_view(picture: Found, text: Found) -> bool:
 
 def _focus(passage: Passage, query: str) -> tuple[int, int | None]:
     """In speech, the stretch that says most of the query, so that the pin gives its very moment."""
+    if not passage.spoken:
+        return 0, None
     wanted = terms(query)
     said = [
         (term, word)

@@ -45,11 +45,13 @@ def sync(
         changed = any(file.content_id != _id(known.get(file.path)) for file in now)
         erased_runs = erase.forget_deleted(database, gone, changed)
         pending = [file for file in now if file.pending and not file.problem]
-        _read_media(database, decoder, pending, progress)
+        if pending:
+            _read_media(database, decoder, pending, progress)
+            now = _now(database, survey)
     if pending or changed:
         progress(0, 0, "Indexing")
         index_files.update(database)
-    return _report(survey, _now(database, survey), gone, erased_runs)
+    return _report(survey, now, gone, erased_runs)
 
 
 def _id(file: File | None) -> int | None:
