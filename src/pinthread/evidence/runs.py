@@ -8,7 +8,7 @@ from pinthread.evidence.answers import Answer
 from pinthread.evidence.pins import Pin, pins_in
 from pinthread.evidence.plain import Plain
 
-Tool = Literal["search", "follow", "read"]
+Tool = Literal["plan", "search", "follow", "read", "compute", "write"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,132 @@
+"""A plan: an evidence graph whose values are still missing.
+
+Planners, small or large, write it as one line. `#n` is the value of step n, counted from 1:
+
+    Who built Tern? ; Who built Skua? ; When was #1 founded? ; When was #2 founded? ;
+    least | Tern = #3 | Skua = #4
+
+A step is a question with one answer, `list | QUESTION` for one with several, `quote | QUESTION`
+for one that no short value answers, or an operation and its operands. An operand is `#n`, a
+constant or `today`, after an optional label. A step that needs a list is done for each item.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pinthread.evidence.operations import ARITY
+
+MAX_STEPS = 12
+READINGS = ("find", "list", "quote")
+REFERENCE = re.compile(r"#(\d+)")
+
+
+class PlanError(ValueError):
+    """The text is no usable plan. The message is fit to show to the model that wrote it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    text: str
+    label: str | None = None
+    """What to call this operand if it is chosen."""
+
+    def __str__(self) -> str:
+        return f"{self.label} = {self.text}" if self.label else self.text
+
+
+@dataclass(frozen=True, slots=True)
+class PlanStep:
+    kind: str
+    """One of `READINGS`, whose one term is a question, or else an operation."""
+    terms: tuple[Term, ...]
+
+    @property
+    def is_reading(self) -> bool:
+        return self.kind in READINGS
+
+    @property
+    def question(self) -> str:
+        return self.terms[0].text
+
+    @property
+    def needs(self) -> tuple[int, ...]:
+        """The numbers of the steps whose values this one uses."""
+        numbers = (int(n) for term in self.terms for n in REFERENCE.findall(term.text))
+        return tuple(dict.fromkeys(numbers))
+
+    def __str__(self) -> str:
+        return (
+            self.question if self.kind == "find" else " | ".join(map(str, (self.kind, *self.terms)))
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """The last step gives the answer."""
+
+    steps: tuple[PlanStep, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Plan":
+        """Read and validate a plan. Steps are separated by semicolons or by line breaks."""
+        steps = tuple(_step(part) for part in re.split(r"[;\n]", text) if part.strip())
+        if not 1 <= len(steps) <= MAX_STEPS:
+            raise PlanError(f"A plan has 1 to {MAX_STEPS} steps, not {len(steps)}.")
+        for number, step in enumerate(steps, 1):
+            if any(not 1 <= needed < number for needed in step.needs):
+                raise PlanError(f"Step {number} refers to a step that does not come before it.")
+            if not step.is_reading and not step.needs:
+                raise PlanError(f"Step {number} computes with nothing that was looked up.")
+            if step.kind == "quote" and number < len(steps):
+                raise PlanError("Only the last step can be a quote.")
+        used = {needed for step in steps for needed in step.needs}
+        if unused := set(range(1, len(steps))) - used:
+            raise PlanError(f"No later step uses step {min(unused)}.")
+        return cls(steps)
+
+    @classmethod
+    def of_one(cls, question: str) -> "Plan":
+        """The plan that asks the question as it stands."""
+        return cls((PlanStep("find", (Term(question),)),))
+
+    def waves(self) -> list[list[int]]:
+        """The steps' numbers, in groups that need only earlier groups and so can run as a batch."""
+        depths: dict[int, int] = {}
+        for number, step in enumerate(self.steps, 1):
+            depths[number] = max((depths[needed] + 1 for needed in step.needs), default=0)
+        return [[n for n in depths if depths[n] == d] for d in range(max(depths.values()) + 1)]
+
+    def reworded(self, change: Callable[[str], str]) -> "Plan":
+        """The plan with `change` applied to each question, constant and label."""
+
+        def term(old: Term) -> Term:
+            return Term(change(old.text), old.label and change(old.label))
+
+        return Plan(tuple(PlanStep(s.kind, tuple(map(term, s.terms))) for s in self.steps))
+
+    def __str__(self) -> str:
+        return " ; ".join(map(str, self.steps))
+
+
+def _step(text: str) -> PlanStep:
+    kind, *parts = (part.strip() for part in text.split("|"))
+    if not parts:
+        kind, parts = "find", [kind]
+    kind = kind.lower()
+    if kind not in READINGS and kind not in ARITY:
+        raise PlanError(f"There is no operation called {kind!r}.")
+    fewest, most = ARITY.get(kind, (1, 1))
+    if not all(parts) or len(parts) < fewest or (most and len(parts) > most):
+        raise PlanError(f"{kind!r} has the wrong number of parts.")
+    if kind in READINGS:
+        if not re.search(r"[^\W\d]", parts[0]):
+            raise PlanError(f"{parts[0]!r} is not a question.")
+        return PlanStep(kind, (Term(parts[0]),))
+    terms = []
+    for part in parts:
+        label, _, value = (piece.strip() for piece in part.rpartition("="))
+        if not value or (REFERENCE.search(value) and not REFERENCE.fullmatch(value)):
+            raise PlanError(f"The operand {part!r} is neither one step nor a constant.")
+        terms.append(Term(value, label or None))
+    return PlanStep(kind, tuple(terms))
