@@ -1,0 +1,45 @@
+"""Chat models: on an OpenAI-compatible server, or in this process."""
+
+import math
+import os
+
+from pinthread.errors import UsageError
+from pinthread.models.chat.protocol import (
+    Chat,
+    ContextOverflowError,
+    Message,
+    ModelError,
+    Prompt,
+    Reply,
+)
+
+__all__ = [
+    "DEFAULT_TIMEOUT_S",
+    "Chat",
+    "ContextOverflowError",
+    "Message",
+    "ModelError",
+    "Prompt",
+    "Reply",
+    "open_chat",
+]
+
+DEFAULT_TIMEOUT_S = 120.0
+"""Of silence. A local server may need this long to load a model and read a full prompt."""
+
+
+def open_chat(model: str | None, url: str | None, timeout_s: float) -> Chat | None:
+    """The model at `url`; without one, a hub name or a folder. Nothing loads or connects yet."""
+    if not 0 < timeout_s < math.inf:
+        raise UsageError(f"The timeout must be a positive number of seconds, not {timeout_s}.")
+    if not model:
+        if url:
+            raise UsageError("A model's URL needs its name too: give --model or PINTHREAD_MODEL.")
+        return None
+    if url:
+        from pinthread.models.chat.server import ServerChat
+
+        return ServerChat(model, url, os.environ.get("PINTHREAD_API_KEY"), timeout_s)
+    from pinthread.models.chat.local import LocalChat
+
+    return LocalChat(model)

@@ -1,0 +1,53 @@
+"""What every chat model offers, wherever it runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pinthread.errors import PinthreadError
+
+ASSUMED_CONTEXT_TOKENS = 4096
+"""For a model that does not tell. It is a common default among servers."""
+
+
+class ModelError(PinthreadError):
+    """A chat model gave no usable reply. The message says why, in one line."""
+
+
+class ContextOverflowError(ModelError):
+    """A prompt did not fit. The model's `room` has shrunk, so one that is fitted anew may."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    messages: tuple[Message, ...]
+    reply_tokens: int
+    """The most that the reply may take. A model that reasons first gets more."""
+    one_line: bool = False
+    """Whether the reply ends with its first line, so that no time is spent on the rest."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    """Without the model's reasoning."""
+    cut: bool = False
+    """Whether it ran out of tokens, so that its last line may be unfinished."""
+
+
+class Chat(Protocol):
+    @property
+    def name(self) -> str:
+        """The model, as the user named it."""
+
+    def room(self, prompt: Prompt) -> int:
+        """Tokens of the context that the prompt and its reply leave free. Negative if too long."""
+
+    def reply(self, prompts: Sequence[Prompt]) -> list[Reply]:
+        """Answer independent prompts, as deterministically as the model allows."""
