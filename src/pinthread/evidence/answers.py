@@ -35,6 +35,13 @@ class Claim(Plain):
     text: str
     pins: tuple[Pin, ...]
     verdict: Verdict
+    against: tuple[Pin, ...] = ()
+    """Those of `pins` that say otherwise."""
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether the sources disagree: some pins are against the claim, and the rest for it."""
+        return 0 < len(self.against) < len(self.pins)
 
 
 @dataclass(frozen=True, slots=True)
