@@ -28,6 +28,17 @@ class Fact(Plain):
 
 
 @dataclass(frozen=True, slots=True)
+class Operand(Plain):
+    """One input of an operation."""
+
+    text: str
+    label: str | None = None
+    """What to call it if it is chosen."""
+    node: str | None = None
+    """The id of the fact or operation whose value it is; None for a constant."""
+
+
+@dataclass(frozen=True, slots=True)
 class Operation(Plain):
     """A result computed in code from the nodes that it depends on."""
 
@@ -35,6 +46,9 @@ class Operation(Plain):
     depends_on: tuple[str, ...]
     kind: str
     value: str
+    operands: tuple[Operand, ...] = ()
+    statement: str = ""
+    """What was worked out, in one line for people."""
 
 
 @dataclass(frozen=True, slots=True)
