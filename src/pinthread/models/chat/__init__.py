@@ -4,6 +4,8 @@ import math
 import os
 
 from pinthread.errors import UsageError
+from pinthread.models.chat.endpoint import Endpoint
+from pinthread.models.chat.local import LocalChat
 from pinthread.models.chat.protocol import (
     Chat,
     ContextOverflowError,
@@ -12,6 +14,7 @@ from pinthread.models.chat.protocol import (
     Prompt,
     Reply,
 )
+from pinthread.models.chat.server import ServerChat
 
 __all__ = [
     "DEFAULT_TIMEOUT_S",
@@ -36,10 +39,11 @@ def open_chat(model: str | None, url: str | None, timeout_s: float) -> Chat | No
         if url:
             raise UsageError("A model's URL needs its name too: give --model or PINTHREAD_MODEL.")
         return None
-    if url:
-        from pinthread.models.chat.server import ServerChat
-
-        return ServerChat(model, url, os.environ.get("PINTHREAD_API_KEY"), timeout_s)
-    from pinthread.models.chat.local import LocalChat
-
-    return LocalChat(model)
+    context = os.environ.get("PINTHREAD_CONTEXT_TOKENS", "").strip()
+    if context and not (context.isdecimal() and int(context)):
+        raise UsageError(f"PINTHREAD_CONTEXT_TOKENS must be a positive number, not {context!r}.")
+    context_tokens = int(context) if context else None
+    if not url:
+        return LocalChat(model, context_tokens)
+    key = os.environ.get("PINTHREAD_API_KEY", "").strip()
+    return ServerChat(model, Endpoint(url, key, timeout_s), context_tokens)

@@ -30,7 +30,15 @@ class Prompt:
     reply_tokens: int
     """The most that the reply may take. A model that reasons first gets more."""
     one_line: bool = False
-    """Whether the reply ends with its first line, so that no time is spent on the rest."""
+    """Whether only the reply's first line is wanted."""
+
+    def turns(self, system_role: bool = True) -> list[dict[str, str]]:
+        """The messages as servers and chat templates take them. Some know no system role."""
+        turns = [{"role": each.role, "content": each.content} for each in self.messages]
+        if not system_role and len(turns) > 1 and turns[0]["role"] == "system":
+            instructions = turns.pop(0)["content"]
+            turns[0]["content"] = f"{instructions}\n\n{turns[0]['content']}"
+        return turns
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +52,7 @@ class Reply:
 class Chat(Protocol):
     @property
     def name(self) -> str:
-        """The model, as the user named it."""
+        """The model and where it runs, for messages and records. It holds no secret."""
 
     def room(self, prompt: Prompt) -> int:
         """Tokens of the context that the prompt and its reply leave free. Negative if too long."""

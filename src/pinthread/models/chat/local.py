@@ -1,0 +1,171 @@
+"""A chat model in this process, from a hub name or a folder."""
+
+import os
+import textwrap
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from typing import Any
+
+from pinthread.models.chat.protocol import (
+    ASSUMED_CONTEXT_TOKENS,
+    ContextOverflowError,
+    ModelError,
+    Prompt,
+    Reply,
+)
+from pinthread.models.chat.reasoning import OPENING, Completion, Habit, without_reasoning
+from pinthread.models.device import device
+from pinthread.models.hub import quiet_transformers
+
+MAX_CONTEXT_TOKENS = 8192
+"""Unless the user sets more. Few machines have the memory for all that a model allows."""
+PREFIXES_KEPT = 4
+"""One for each kind of prompt that a question needs, so that they can take turns."""
+
+_loading = threading.Lock()
+
+
+class LocalChat:
+    """Decodes greedily, and reads only the part of a prompt that differs from the last like it."""
+
+    def __init__(self, model: str, context_tokens: int | None = None) -> None:
+        self.name = model
+        self.tokens_read = 0
+        """The tokens of all prompts so far that no cache held."""
+        self._model = os.path.expanduser(model)
+        self._context_tokens = context_tokens
+        # The template is in sight here, so reasoning cannot begin without a tag.
+        self._habit = Habit(self.name, reasons=False)
+        self._prefixes: dict[str, tuple[list[int], Any]] = {}
+
+    def room(self, prompt: Prompt) -> int:
+        reserved = prompt.reply_tokens + self._habit.reserve(self._context)
+        return self._free(prompt) - reserved
+
+    def reply(self, prompts: Sequence[Prompt]) -> list[Reply]:
+        if any(self.room(prompt) < 0 for prompt in prompts):
+            raise ContextOverflowError(
+                f"A prompt does not fit the context of {self.name}, of {self._context:,} tokens."
+            )
+        return [self._habit.reply(each, self._complete, self._free(each)) for each in prompts]
+
+    def _complete(self, prompt: Prompt, limit: int) -> Completion:
+        import torch
+
+        tokenizer, network = self._loaded
+        ids, opening = self._encode(prompt)
+        ends = {tokenizer.eos_token_id, *_listed(network.generation_config.eos_token_id)} - {None}
+
+        def text_of(tokens: list[int]) -> str:
+            # Special tokens stay, because some models mark their reasoning with them.
+            return opening + str(tokenizer.decode([t for t in tokens if t not in ends]))
+
+        def line_has_ended(so_far: Any, scores: Any, **_: Any) -> Any:
+            text = text_of(so_far[0, len(ids) :].tolist()) if prompt.one_line else ""
+            # The mark keeps a line break at the very end from being stripped.
+            return torch.tensor(["\n" in without_reasoning(f"{text}.")], device=so_far.device)
+
+        kind = prompt.messages[0].content
+        with self._failures("run"), torch.inference_mode():
+            inputs = torch.tensor([ids], device=network.device)
+            output = network.generate(
+                inputs,
+                attention_mask=torch.ones_like(inputs),
+                past_key_values=self._take_prefix(kind, ids),
+                max_new_tokens=limit,
+                do_sample=False,
+                eos_token_id=sorted(ends),
+                stopping_criteria=[line_has_ended],
+                return_dict_in_generate=True,
+            )
+        tokens = output.sequences[0].tolist()
+        self._keep_prefix(kind, tokens, output.past_key_values)
+        written = tokens[len(ids) :]
+        return Completion(text_of(written), cut=len(written) >= limit and written[-1] not in ends)
+
+    def _take_prefix(self, kind: str, ids: list[int]) -> Any:
+        """The keys and values of the tokens that `ids` shares with the last prompt of its kind."""
+        tokens, cache = self._prefixes.pop(kind, ([], None))
+        # The last token is always read, for the logits that follow it.
+        shared = len(os.path.commonprefix([tokens, ids[:-1]]))  # type: ignore[type-var]
+        self.tokens_read += len(ids) - shared
+        if not shared:
+            return None
+        cache.crop(shared - len(tokens))
+        return cache
+
+    def _keep_prefix(self, kind: str, tokens: list[int], cache: Any) -> None:
+        # A sliding window or a recurrent state cannot be wound back to an earlier token.
+        plain = quiet_transformers().DynamicLayer
+        if cache is not None and all(type(x) is plain for x in getattr(cache, "layers", [None])):
+            self._prefixes[kind] = tokens[: cache.get_seq_length()], cache
+            self._prefixes = dict(list(self._prefixes.items())[-PREFIXES_KEPT:])
+
+    def _free(self, prompt: Prompt) -> int:
+        return self._context - len(self._encode(prompt)[0])
+
+    def _encode(self, prompt: Prompt) -> tuple[list[int], str]:
+        """The prompt's tokens, and the tag with which its template begins to reason, if any."""
+        from jinja2 import TemplateError
+
+        tokenizer = self._loaded[0]
+        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        with self._failures("prompt"):
+            try:
+                text = tokenizer.apply_chat_template(prompt.turns(), **options)
+            except TemplateError:
+                text = tokenizer.apply_chat_template(prompt.turns(system_role=False), **options)
+        opened = [tag[0] for tag in OPENING.finditer(text) if not text[tag.end() :].strip()]
+        return tokenizer(text, add_special_tokens=False, verbose=False).input_ids, "".join(opened)
+
+    @cached_property
+    def _context(self) -> int:
+        config = self._loaded[1].config.get_text_config()
+        trained = getattr(config, "max_position_embeddings", None)
+        wanted = self._context_tokens or (MAX_CONTEXT_TOKENS if trained else ASSUMED_CONTEXT_TOKENS)
+        return min(wanted, trained or wanted)
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        with self._failures("load"), _loading:
+            return _load(self._model)
+
+    @contextmanager
+    def _failures(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # The hub's, the loaders' and torch's share no narrower base.
+            cause = textwrap.shorten(str(error), 160, placeholder="…") or type(error).__name__
+            hint = " For a model on a server, also give --model-url." if verb == "load" else ""
+            raise ModelError(f"Could not {verb} the model {self.name} ({cause}).{hint}") from error
+
+
+@lru_cache(1)
+def _load(model: str) -> tuple[Any, Any]:
+    """Libraries share the weights. The hub is asked only for a model that is not yet here."""
+    try:
+        return _from_pretrained(model, local_files_only=True)
+    except OSError:
+        if os.path.exists(model):
+            raise
+    from pinthread.terminal import STDERR
+
+    STDERR.print(f"Downloading {model} (once)", markup=False, highlight=False, soft_wrap=True)
+    return _from_pretrained(model, local_files_only=False)
+
+
+def _from_pretrained(model: str, local_files_only: bool) -> tuple[Any, Any]:
+    transformers = quiet_transformers()
+    options = {"local_files_only": local_files_only, "trust_remote_code": False}
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model, **options)
+    if not tokenizer.chat_template:
+        raise ValueError("it has no chat template")
+    dtype = "float32" if device() == "cpu" else "auto"  # Half precision is slow on most CPUs.
+    network = transformers.AutoModelForCausalLM.from_pretrained(model, dtype=dtype, **options)
+    return tokenizer, network.to(device())
+
+
+def _listed(ids: int | list[int] | None) -> list[int | None]:
+    return [*ids] if isinstance(ids, list) else [ids]
