@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Any
 
 from pinthread.models.chat.protocol import (
@@ -73,7 +74,7 @@ class LocalChat:
             output = network.generate(
                 inputs,
                 attention_mask=torch.ones_like(inputs),
-                past_key_values=self._take_prefix(kind, ids),
+                cache=self._take_prefix(kind, ids),
                 max_new_tokens=limit,
                 do_sample=False,
                 eos_token_id=sorted(ends),
@@ -81,7 +82,7 @@ class LocalChat:
                 return_dict_in_generate=True,
             )
         tokens = output.sequences[0].tolist()
-        self._keep_prefix(kind, tokens, output.past_key_values)
+        self._keep_prefix(kind, tokens, output.cache)
         written = tokens[len(ids) :]
         return Completion(text_of(written), cut=len(written) >= limit and written[-1] not in ends)
 
@@ -89,7 +90,8 @@ class LocalChat:
         """The keys and values of the tokens that `ids` shares with the last prompt of its kind."""
         tokens, cache = self._prefixes.pop(kind, ([], None))
         # The last token is always read, for the logits that follow it.
-        shared = len(os.path.commonprefix([tokens, ids[:-1]]))  # type: ignore[type-var]
+        same = (old == new for old, new in zip(tokens, ids[:-1], strict=False))
+        shared = sum(takewhile(bool, same))
         self.tokens_read += len(ids) - shared
         if not shared:
             return None

@@ -13,11 +13,11 @@ SMALLEST_CONTEXT_TOKENS = 500
 # About one token each, and rather too many than too few.
 _PIECE = re.compile(r"[A-Za-z]{1,6}|\S")
 _OVERFLOW = re.compile(
-    r"context[ _](?:length|size|window|limit)|max_model_len|n_ctx|too many tokens"
+    r"context[ _](?:length|size|window|limit)|max.model.len|n_ctx|too many tokens"
     r"|(?:prompt|input|request) is too long|maximum (?:number of|model) (?:tokens|length)",
     re.I,
 )
-_LIMIT = re.compile(r"(?:maximum context length is|context size \(|n_ctx\W+) ?(\d{3,})", re.I)
+_LIMIT = re.compile(r"(?:context length is|context size \(|takes at most|n_ctx\W+) ?(\d{3,})", re.I)
 
 
 def is_overflow(complaint: str) -> bool:
