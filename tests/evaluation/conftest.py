@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pinthread.evaluation import corpus
+from tests.scripted_server import chat_server  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -1,16 +1,20 @@
 """Runs against a scripted library, so that every answer and every failure can be chosen."""
 
 import json
+from pathlib import Path
+from typing import get_args
 
 import pytest
 from typer.testing import CliRunner
 
 from pinthread.cli import app
-from pinthread.errors import PinthreadError
+from pinthread.errors import PinthreadError, UsageError
+from pinthread.evaluation.methods import Method
 from pinthread.evaluation.runner import evaluate
 from pinthread.evidence.answers import Answer, Usage
 from pinthread.evidence.graph import Graph
 from pinthread.evidence.pins import Pin
+from pinthread.models.chat import open_chat
 
 
 class ScriptedLibrary:
@@ -20,11 +24,14 @@ class ScriptedLibrary:
         self.records = []
         self.calls = []
         self.fails_on = None
+        self.chat = self.modules = None
+        self.strategies = []
 
-    def ask(self, question, *paths, about, progress):
+    def ask(self, question, *paths, about, strategy, without, progress):
         if question == self.fails_on:
             raise PinthreadError("The model is gone.")
         self.calls.append((question, paths, about))
+        self.strategies.append(strategy)
         return Answer(
             run="r",
             question=question,
@@ -139,6 +146,61 @@ def test_results_of_another_setup_are_refused(library, tasks, out, write_lines, 
         evaluate(library, tasks, corpus=[corpus], out=out)
 
     assert out.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("attributes", "options", "message"),
+    [
+        ({}, {"method": "no-chains"}, "another method"),
+        ({}, {"without_gold": True}, "--without-gold"),
+        ({"chat": open_chat("other", None, 1)}, {}, "another model"),
+        ({"modules": Path(__file__)}, {}, "other trained modules"),
+    ],
+)
+def test_results_of_another_way_of_answering_are_refused(
+    library, out, write_lines, attributes, options, message
+):
+    row = {"id": 1, "question": "Who?", "answers": ["Ada"], "supporting_ids": ["a"]}
+    tasks = write_lines("tasks.jsonl", row)
+    evaluate(library, tasks, out=out)
+    vars(library).update(attributes)
+
+    with pytest.raises(PinthreadError, match=message):
+        evaluate(library, tasks, out=out, **options)
+
+
+def test_results_that_name_no_method_are_those_of_the_default(library, tasks, out):
+    evaluate(library, tasks, out=out, limit=1)
+    row = json.loads(out.read_text())
+    del row["model_calls"], row["answerable"]
+    row["setup"] = {name: row["setup"][name] for name in ("tasks", "corpus")}
+    out.write_text(f"{json.dumps(row)}\n{json.dumps(row)[:90]}")
+
+    assert evaluate(library, tasks, out=out).overall.questions == len(library.calls) == 3
+
+
+def test_each_method_is_a_strategy_of_its_own(library, tasks):
+    library.chat = open_chat("unused", None, 1)
+
+    for method in get_args(Method):
+        evaluate(library, tasks, method=method, limit=1)
+
+    assert len(set(library.strategies)) == len(get_args(Method))
+
+
+def test_gold_cannot_be_hidden_without_labels(library, tasks):
+    with pytest.raises(UsageError, match="no gold"):
+        evaluate(library, tasks, without_gold=True)
+
+
+def test_a_context_that_the_corpus_lacks_fails_before_any_work(library, write_lines):
+    corpus = write_lines("corpus.jsonl", {"id": "a", "text": "Ada"})
+    row = {"id": 1, "question": "Who?", "answers": [], "context_id": "b"}
+
+    with pytest.raises(PinthreadError, match="'b' names no record"):
+        evaluate(library, write_lines("tasks.jsonl", row), corpus=[corpus])
+
+    assert not library.calls
 
 
 @pytest.mark.parametrize("text", ["My notes", "My notes\n", '{"id": 1}', '{"id": 1}\n'])

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pinthread.evaluation.results import Result, Setup
-from pinthread.evaluation.summary import Outcome, compare, estimate, summarise
+from pinthread.evaluation.summary import Abstention, Outcome, compare, estimate, summarise
 
 
 def result(id, f1, **changes):
@@ -46,6 +46,22 @@ def test_scores_are_split_by_type_and_by_status():
         "answered": Outcome(2, 2 / 3, 0.75),
         "partial": Outcome(1, 1 / 3, 0),
     }
+
+
+def test_abstention_is_told_apart_by_whether_there_is_an_answer():
+    summary = summarise(
+        [
+            result(1, 1, answerable=True, model_calls=2),
+            result(2, 0, answerable=False, model_calls=4, status="partial"),
+            result(3, 1, answerable=False, status="not_found", prediction=None),
+        ]
+    )
+
+    assert summary.abstention == {
+        "answerable": Abstention(1, no_answer=0, answered=1),
+        "unanswerable": Abstention(2, no_answer=0.5, answered=0),
+    }
+    assert summary.mean_model_calls == 3
 
 
 def test_questions_without_labels_are_left_out_of_recall():

@@ -8,8 +8,17 @@ from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
-from pinthread.cli.options import JsonOption, LibraryOption
+from pinthread.cli.options import (
+    JsonOption,
+    LibraryOption,
+    ModelOption,
+    ModelUrlOption,
+    ModulesOption,
+    TimeoutOption,
+)
 from pinthread.cli.output import console, print_json, printable, progress_bar
+from pinthread.evaluation.methods import Method
+from pinthread.models.chat import DEFAULT_TIMEOUT_S
 
 if TYPE_CHECKING:
     from pinthread.evaluation.summary import Estimate, Group, Summary
@@ -24,6 +33,13 @@ def evaluate(
     corpus: Annotated[
         list[Path] | None, typer.Option(help="Search only this file or folder. May be repeated.")
     ] = None,
+    method: Annotated[
+        Method, typer.Option(help="Answer by the plan, by a baseline, or with a part left out.")
+    ] = "plan",
+    without_gold: Annotated[
+        bool,
+        typer.Option("--without-gold", help="Hide from each question the records that answer it."),
+    ] = False,
     out: Annotated[
         Path | None, typer.Option(help="Save each result here, and resume from what is here.")
     ] = None,
@@ -33,6 +49,10 @@ def evaluate(
     against: Annotated[
         Path | None, typer.Option(help="Compare with the results of another run.")
     ] = None,
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
+    timeout: TimeoutOption = DEFAULT_TIMEOUT_S,
+    modules: ModulesOption = None,
     library: LibraryOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -40,11 +60,14 @@ def evaluate(
     from pinthread.evaluation import runner
     from pinthread.library import Library
 
-    with Library(library) as opened, progress_bar() as progress:
+    opened = Library(library, model=model, model_url=model_url, timeout_s=timeout, modules=modules)
+    with opened, progress_bar() as progress:
         summary = runner.evaluate(
             opened,
             tasks,
             corpus=corpus or (),
+            method=method,
+            without_gold=without_gold,
             out=out,
             limit=limit,
             against=against,
@@ -62,12 +85,16 @@ def _print_summary(summary: "Summary") -> None:
     if summary.by_type:
         console.print(_types_table(summary))
     console.print(_statuses_table(summary))
+    if summary.abstention:
+        console.print(_abstention_table(summary))
     if summary.difference:
         console.print("This run minus the other, on the questions that both have:")
         console.print(_overall_table(summary.difference, sign="+"))
     console.print(
         f"{summary.mean_seconds:.2f} seconds a question (median {summary.median_seconds:.2f})"
     )
+    if summary.mean_model_calls is not None:
+        console.print(f"{summary.mean_model_calls:.1f} model calls a question")
     if summary.unread:
         console.print(f"Files that could not be read: {summary.unread}", style="yellow")
 
@@ -101,6 +128,14 @@ def _statuses_table(summary: "Summary") -> Table:
     for status, outcome in summary.by_status.items():
         percentages = (f"{100 * x:.1f}" for x in (outcome.share, outcome.f1))
         table.add_row(status, str(outcome.questions), *percentages)
+    return table
+
+
+def _abstention_table(summary: "Summary") -> Table:
+    table = _table("Abstention", "Questions", "No answer", "Answered")
+    for kind, shares in summary.abstention.items():
+        percentages = (f"{100 * x:.1f}" for x in (shares.no_answer, shares.answered))
+        table.add_row(kind, str(shares.questions), *percentages)
     return table
 
 

@@ -32,11 +32,13 @@ class _Row(BaseModel):
 
 
 class Task(_Row):
-    """A row of our JSON Lines. Only `question` and `about` may be shown to the library."""
+    """A row of our JSON Lines. Only `question`, `about` and the context reach the library."""
 
     id: str
     question: Question
     about: list[Path] = []
+    context_id: str | None = None
+    """A record of the corpus that the question points at."""
     answers: list[str]
     """The answer and its aliases. Empty when the files hold no answer."""
     type: str | None = None

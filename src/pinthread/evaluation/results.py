@@ -2,8 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -13,18 +13,31 @@ from pinthread.evidence.answers import Status
 
 
 class Setup(BaseModel):
-    """Hashes of what was asked and of what was searched."""
+    """What was asked, of what, and how. Results can be joined only if all of it is the same."""
 
     model_config = ConfigDict(frozen=True)
 
     tasks: str
     corpus: str
+    method: str = "plan"
+    model: str | None = None
+    modules: str | None = None
+    without_gold: bool = False
 
-    @classmethod
-    def of(cls, tasks_hash: str, file_hashes: set[str]) -> Self:
-        """A corpus is known by its files' contents, so it may be moved between runs."""
-        corpus_hash = hashlib.sha256(" ".join(sorted(file_hashes)).encode()).hexdigest()
-        return cls(tasks=tasks_hash[:16], corpus=corpus_hash[:16])
+
+_DIFFERENCES = {
+    "tasks": "the results of other tasks",
+    "corpus": "results from another corpus",
+    "method": "results of another method",
+    "model": "results of another model",
+    "modules": "results of other trained modules",
+    "without_gold": "results with another setting of --without-gold",
+}
+
+
+def digest(file_hashes: Iterable[str]) -> str:
+    """Files are known by their contents, so they may be moved between runs."""
+    return hashlib.sha256(" ".join(sorted(set(file_hashes))).encode()).hexdigest()[:16]
 
 
 class Result(BaseModel):
@@ -44,6 +57,9 @@ class Result(BaseModel):
     seconds: float
     unread: int
     run: str
+    # Files from earlier versions lack these.
+    model_calls: int | None = None
+    answerable: bool | None = None
 
 
 def read_results(path: Path) -> list[Result]:
@@ -85,11 +101,11 @@ def _own_results(finished: bytes, cut: bytes, path: Path, setup: Setup) -> list[
         results = _parse(finished, path)
     except PinthreadError as error:
         raise refusal("holds something other than results") from error
-    if any(result.setup.tasks != setup.tasks for result in results):
-        raise refusal("holds the results of other tasks")
-    if any(result.setup.corpus != setup.corpus for result in results):
-        raise refusal("holds results from another corpus")
-    opening = json.dumps({"setup": setup.model_dump()}).encode().removesuffix(b"}")
+    for field, difference in _DIFFERENCES.items():
+        if any(getattr(result.setup, field) != getattr(setup, field) for result in results):
+            raise refusal(f"holds {difference}")
+    hashes = setup.model_dump(include={"tasks", "corpus"})
+    opening = json.dumps({"setup": hashes}).encode().removesuffix(b"}}")
     if not opening.startswith(cut[: len(opening)]):
         raise refusal("holds something other than this run's results")
     return results

@@ -42,12 +42,24 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
+class Abstention:
+    """The share of some questions that got no answer, and the share that were `answered`."""
+
+    questions: int
+    no_answer: float
+    answered: float
+
+
+@dataclass(frozen=True, slots=True)
 class Summary:
     """What an evaluation found."""
 
     overall: Group
     by_type: dict[str, Group]
     by_status: dict[str, Outcome]
+    abstention: dict[str, Abstention]
+    """Among the "answerable" questions and the "unanswerable", where there are any."""
+    mean_model_calls: float | None
     mean_seconds: float
     median_seconds: float
     unread: int
@@ -64,6 +76,13 @@ def summarise(results: Sequence[Result], against: Sequence[Result] | None = None
     for status in get_args(Status):
         if f1 := [result.scores["f1"] for result in results if result.status == status]:
             by_status[status] = Outcome(len(f1), len(f1) / len(results), fmean(f1))
+    abstention = {}
+    for kind, answerable in ("answerable", True), ("unanswerable", False):
+        if some := [result for result in results if result.answerable is answerable]:
+            no_answer = fmean(not result.prediction for result in some)
+            answered = fmean(result.status == "answered" for result in some)
+            abstention[kind] = Abstention(len(some), no_answer, answered)
+    calls = [result.model_calls for result in results if result.model_calls is not None]
     return Summary(
         overall=_group([result.scores for result in results]),
         by_type={
@@ -71,6 +90,8 @@ def summarise(results: Sequence[Result], against: Sequence[Result] | None = None
             for kind in sorted({result.type for result in results if result.type})
         },
         by_status=by_status,
+        abstention=abstention,
+        mean_model_calls=fmean(calls) if calls else None,
         mean_seconds=fmean(result.seconds for result in results),
         median_seconds=median(result.seconds for result in results),
         unread=max(result.unread for result in results),
