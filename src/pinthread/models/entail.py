@@ -89,4 +89,19 @@ def _model(checkpoint: Checkpoint) -> Any:
     words.register_forward_hook(lambda module, ids, vectors: vectors.float())
     model.set_input_embeddings(None)
     model.float().set_input_embeddings(words)
-    return model.to(device())
+    model.to(device())
+    _project_positions_once(model.deberta.encoder)
+    return model
+
+
+def _project_positions_once(encoder: Any) -> None:
+    """DeBERTa projects one fixed table anew in each call, which is most of a short pair's time."""
+    import torch
+
+    with torch.inference_mode():
+        table = encoder.get_rel_embedding().unsqueeze(0)
+        for layer in encoder.layer:
+            attention = layer.attention.self
+            attention.share_att_key = False
+            attention.pos_key_proj = lambda _, fixed=attention.key_proj(table): fixed
+            attention.pos_query_proj = lambda _, fixed=attention.query_proj(table): fixed
