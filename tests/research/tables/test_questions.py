@@ -73,6 +73,8 @@ ANSWERED = {
     "What is the total amount of desks in the South before 2024?": "$250.00",
     "What is the total amount of orders that weren't paid?": "$600.00",
     "What is the average amount per order?": "$225.82",
+    "What is the total amount over $300?": "$860.50",
+    "What is the amount of the largest order?": "$500.00",
     "What is the median amount?": "$240.00",
     "What is the largest amount?": "$500.00",
     "What is the total quantity by region?": "North: 5; South: 7; East: 4",
@@ -142,6 +144,8 @@ def test_answered(tables, ask, question):
         ("What is the total amount for orders in the North or for lamps?", "unclear"),
         ("What is the total number of visitors?", "2 of 3 rows examined"),
         ("What is the amount for desks?", "3 rows fit"),
+        ("How many mountains are there in Norland?", "There may be more"),
+        ("How many rows are there?", "which table"),
         ("How many desks are there?", "Each row was counted"),
     ],
 )
@@ -163,6 +167,7 @@ def test_what_is_not_understood_is_never_answered(tables, ask, question, cause):
         "What is the largest planet?",
         "Where was Chen Wei born?",
         "What is Skarn?",
+        "What is the salary of the manager of Ben Ruiz?",
     ],
 )
 def test_other_questions_are_left_to_prose(tables, ask, question):

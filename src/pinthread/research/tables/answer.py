@@ -13,7 +13,7 @@ from pinthread.research.finding import Finding
 from pinthread.research.tables import coverage
 from pinthread.research.tables.intent import Intent, intent_of
 from pinthread.research.tables.ledger import Ledger
-from pinthread.research.tables.query import select
+from pinthread.research.tables.query import Query, select
 from pinthread.research.tables.runner import run
 from pinthread.research.tables.table import families, headings_of, load
 from pinthread.research.tables.vocabulary import CHANGES_THE_SUM, CUES, key
@@ -80,18 +80,25 @@ def _intents(tools: Tools, known: Sequence[Outline], hits: Sequence[Found]) -> I
     asked, copies = set(key_terms(tools.question.text)), tools.searcher.scope.copies
     hit = {found.passage.headers for found in hits}
 
-    def fit(family: Sequence[Outline]) -> int:
+    def shared(family: Sequence[Outline]) -> set[str]:
         names = [name for o in family for name in headings_of(o, copies[o.content_id])]
-        shared = asked.intersection(key_terms(" ".join([*family[0].headers, *names])))
-        return len(shared) + 2 * any(outline.headers in hit for outline in family)
+        return asked.intersection(key_terms(" ".join([*family[0].headers, *names])))
 
-    for family in sorted(filter(fit, families(known)), key=fit, reverse=True)[:MAX_TABLES]:
+    def fit(family: Sequence[Outline]) -> int:
+        return len(shared(family)) + 2 * any(outline.headers in hit for outline in family)
+
+    tables = families(known)
+    for family in sorted(filter(fit, tables), key=fit, reverse=True)[:MAX_TABLES]:
         table = load(tools.searcher, family)
         try:
-            if table.ids and (intent := intent_of(tools.question.text, table)):
-                yield intent
+            intent = intent_of(tools.question.text, table) if table.ids else None
         except Incomputable:  # It compares a column with something of another kind.
             continue
+        fits_any = intent and intent.query == Query("count") and not shared(family)
+        if intent and fits_any and len(tables) > 1:
+            yield replace(intent, doubts=("The question does not say which table it is about.",))
+        elif intent:
+            yield intent
 
 
 def _is_for_a_table(intent: Intent, question: str, hits: Sequence[Found]) -> bool:

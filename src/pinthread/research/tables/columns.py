@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -45,7 +45,13 @@ class Column:
     def distinct(self) -> list[str]:
         return list(filter(None, dict.fromkeys(self.shown)))
 
-    @property
+    def cells_like(self, words: Iterable[str]) -> list[str]:
+        """The cells that may have one of these `key` words. Few are worth cutting into words."""
+        starts = (re.escape(word[: max(2, len(word) - word.isalpha())]) for word in words)
+        likely = re.compile(rf"(?i)(?<!\w)(?:{'|'.join(starts)})|[^\x00-\x7f]")
+        return list(filter(likely.search, self.distinct))
+
+    @cached_property
     def repeats(self) -> bool:
         return len(self.distinct) < sum(map(bool, self.shown))
 

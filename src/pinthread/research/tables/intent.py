@@ -80,10 +80,11 @@ class _Reader(Remainder):
             return _grouped(query, group)
         if aggregate or group or (self.may_add and not self._columns("text", "time")):
             column = self._measure(said or None)
-            query = column and Query(aggregate or "sum", column.name, self.filters)
-            if column and query and not aggregate and not group:
-                return replace(query, operation="lookup", column=None, give=(column.name,))
-            return query and _grouped(query, group)
+            if column is None:
+                return None
+            if not aggregate and not group:
+                return Query("lookup", None, self.filters, give=(column.name,))
+            return _grouped(Query(aggregate or "sum", column.name, self.filters), group)
         return self._lookup()
 
     def settled(self, query: Query, table: Table) -> Query:
@@ -97,6 +98,10 @@ class _Reader(Remainder):
                     return Query("sum", column.name, query.filters)
                 if len({column.shown[row] for row in rows}) > 1:
                     self.doubts.append(f"{len(rows):,} rows fit, with different {column.name}.")
+        elif query.operation == "count" and not (query.filters or query.group_by):
+            # A table in a report may show five of a kind without saying that there are no more.
+            if not self.names_the_table and not all(source.is_sheet for source in table.sources):
+                self.doubts.append(f"That is how many {table.name} lists. There may be more.")
         elif query.operation == "sum" and query.column:
             column = table.columns[query.column]
             named = any(m.kind == "header" and column in m.columns for m in self.mentions)
@@ -108,7 +113,7 @@ class _Reader(Remainder):
         """None if what is counted is a column's figures, and not rows."""
         distinct = self._cue("distinct")
         after = self.mentions[self.mentions.index(cue) + 1 :]
-        nouns = []
+        nouns: list[Mention] = []
         for mention in after:
             if mention.kind == "filler" and nouns:
                 break
@@ -251,7 +256,7 @@ class _Reader(Remainder):
 
     def _follows(self, asked: list[Mention], place: int) -> bool:
         """Whether a row's name follows, as in "the cheapest product"."""
-        named = not any(m.is_column for m in self.mentions[place:] if m not in asked)
+        named = not any(m.is_column for m in self.mentions if m not in asked)
         near = self.mentions[place : place + 3]
         return named and any(m in asked or m.kind == "topic" for m in near)
 

@@ -96,9 +96,15 @@ class Ledger:
         count = Operand(str(len(operands)))
         return self.operation("divide", [self.operation("sum", blocks), count], about)
 
-    def claim_last(self) -> None:
-        """Claim the latest operation, with a pin in each of the first few files."""
-        pins = [fact.pin for fact in self.facts]
+    def claim(self, result: Operand) -> str:
+        """Claim an operation, with a pin in each of its first few files. Returns its value."""
+        operation = next(each for each in self.operations if each.id == result.node)
+        needed = {result.node}
+        for each in reversed(self.operations):
+            needed.update(each.depends_on if each.id in needed else ())
+        pins = [fact.pin for fact in self.facts if fact.id in needed]
+        pins = pins or [fact.pin for fact in self.facts]  # A count of none rests on no one row.
         firsts = {(pin.source, pin.section): pin for pin in reversed(pins)}
         chosen = list(dict.fromkeys([*reversed(firsts.values()), *pins]))[:MAX_PINS]
-        self.claims.append(Claim(self.operations[-1].statement, tuple(chosen), "supported"))
+        self.claims.append(Claim(operation.statement, tuple(chosen), "supported"))
+        return result.text

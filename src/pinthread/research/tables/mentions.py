@@ -118,12 +118,9 @@ class _Reader:
         self.table = table
         self.cells: dict[Key, dict[Column, str]] = defaultdict(dict)
         self.longer: list[tuple[Column, Key]] = []
-        # Only a cell that has one of the question's words is worth cutting into words.
-        starts = {re.escape(word[: max(2, len(word) - 1)]) for word in key(question)}
-        likely = re.compile(rf"(?i)\b(?:{'|'.join(starts)})|[^\x00-\x7f]")
         asked = set(key(question))
         for column in table.of_kind("text"):
-            for cell in filter(likely.search, [] if column.is_yes_or_no else column.distinct):
+            for cell in [] if column.is_yes_or_no else column.cells_like(asked):
                 if not asked.isdisjoint(whole := key(cell)):
                     self.longer.append((column, whole))
                     for item in filter(asked.issuperset, items_of(cell)):

@@ -98,10 +98,11 @@ def _test(rule: Filter, column: Column) -> Callable[[int], bool | None]:
         return lambda row: bool(column.shown[row])
     if rule.test in ("is", "has"):
         wanted = set(map(key, rule.values))
+        likely = column.cells_like(words[0] for words in wanted if words)
         if rule.test == "is":
-            cells = {cell for cell in column.distinct if wanted & items_of(cell)}
+            cells = {cell for cell in likely if wanted & items_of(cell)}
         else:
-            cells = {c for c in column.distinct if any(has_words(key(c), w) for w in wanted)}
+            cells = {c for c in likely if any(has_words(key(c), w) for w in wanted)}
         return lambda row: column.shown[row] in cells
 
     known: dict[object, bool | None] = {}

@@ -1,6 +1,7 @@
 """The words of a question that its filters leave over, and the columns that they ask for."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from pinthread.research.tables import vocabulary
 from pinthread.research.tables.columns import Column
@@ -25,10 +26,15 @@ class Remainder:
         self._used: list[Column] = []
 
     @property
+    def names_the_table(self) -> bool:
+        return not {"table", "sheet", "spreadsheet", "column", "listed", *ROWS}.isdisjoint(
+            self.words
+        )
+
+    @property
     def is_about_the_table(self) -> bool:
-        said = {"table", "sheet", "spreadsheet", "column", *ROWS}.intersection(self.words)
         linked = any(m.is_column or m.kind == "topic" for m in self.mentions)
-        return bool(linked or self.filters or said or self._used)
+        return bool(linked or self.filters or self.names_the_table or self._used)
 
     def unknown(self) -> tuple[str, ...]:
         return tuple(mention.text for mention in self.left if not self._is_harmless(mention))
@@ -55,8 +61,13 @@ class Remainder:
     def _give(self, asked: list[Mention]) -> list[Column]:
         """The columns to show. "Who" and "when" name theirs only by kind."""
         give = list(dict.fromkeys(self._take(mention) for mention in asked))
-        if len(give) == 2 and give[1] is self.table.label and "and" not in self.words:
-            give.pop()  # "The capital of the country that …" asks for one thing.
+        named = [mention for mention in asked if mention.kind != "sense"]
+        if len(named) > 1 and "and" not in self.words:
+            if len(named) == len(give) == 2 and give[1] is self.table.label:
+                give.pop()  # "The capital of the country that …" asks for one thing.
+            elif give[0] is not self.table.label:
+                # "The age of the manager of Ada" is in another row.
+                self.left.append(Mention("unknown", named[1].text))
         times = self.table.of_kind("time")
         if self.words[0] == "when" and not any(column in times for column in give):
             if not times:
@@ -84,20 +95,23 @@ class Remainder:
         if not figures:
             return None
         guess = filtered[0].columns[0] if filtered else (plain or figures)[0]
-        if len(figures) > 1 or not (sure or plain):
+        # In "the total amount over $500", the column that is filtered is also the one asked for.
+        is_named = any(a == cue and guess in b.columns for a, b in pairwise(self.mentions))
+        if not is_named and (len(figures) > 1 or not (sure or plain)):
             self.doubts.append(
                 f"The question names no column of figures, so {guess.name} was used."
             )
         return guess
 
     def _group(self) -> Mention | None:
-        for cue, mention in zip(self.left, self.left[1:], strict=False):
-            if cue.cue == "each" and mention.is_column and mention.columns[0].kind != "amount":
-                if cue.words != ("everi",) and (
-                    mention.columns[0].repeats or mention.kind == "period"
-                ):
-                    self.left.remove(cue)
-                    return replace(mention, columns=(self._take(mention),))
+        """The column in "by region". "Per order" groups nothing, if each row is one."""
+        for cue, mention in pairwise(self.left):
+            if cue.cue != "each" or cue.text.lower() == "every" or not mention.is_column:
+                continue
+            column = mention.columns[0]
+            if column.kind != "amount" and (column.repeats or mention.kind == "period"):
+                self.left.remove(cue)
+                return replace(mention, columns=(self._take(mention),))
         return None
 
     def _choice(self) -> Column | None:

@@ -50,8 +50,7 @@ def run(query: Query, table: Table, ledger: Ledger) -> Outcome:
     elif query.operation == "lookup":
         answer = runner.show(runner.best(rows) if query.pick else rows)
     else:
-        answer = runner.with_unit(runner.aggregate(rows, query.column).text)
-        ledger.claim_last()
+        answer = runner.with_unit(ledger.claim(runner.aggregate(rows, query.column)))
     return Outcome(answer, rows, missing)
 
 
@@ -94,26 +93,23 @@ class _Runner:
             for label, own in groups.items()
         ]
         if pick:
+            ends = results if pick in ("gap", "subtract") else [results[self._ranked(results)[0]]]
+            for end in ends:
+                self.ledger.claim(end)
             return self.conclude(pick, results)
-        self.ledger.operation("join", results, f"By {name}, in the order {', '.join(groups)}, it")
-        self.ledger.claim_last()
+        for result in results[:MAX_CLAIMED]:
+            self.ledger.claim(result)
         return "; ".join(f"{each.label}: {self.with_unit(each.text)}" for each in results)
 
     def conclude(self, pick: str, results: list[Operand]) -> str:
         if pick in ("gap", "subtract"):
-            answer = self.with_unit(self.ledger.operation(pick, results).text)
-        else:
-            answer = self._choose(results).text
-        self.ledger.claim_last()
-        return answer
+            return self.with_unit(self.ledger.claim(self.ledger.operation(pick, results)))
+        return self.ledger.claim(self._choose(results))
 
     def best(self, rows: Sequence[int]) -> list[int]:
         """The rows with the least or the most: several if they are tied."""
         assert self.query.column
-        column, label = (
-            self.table.columns[self.query.column],
-            self.table.columns[self.query.give[0]],
-        )
+        column, label = self.table.columns[self.query.column], self.table.label
         operands = [Operand(column.exact(row), label.shown[row] or None) for row in rows]
         order = self._ranked(operands)
         tied = [rows[i] for i in order if column.values[rows[i]] == column.values[rows[order[0]]]]
@@ -124,8 +120,7 @@ class _Runner:
         about = (
             f"Of {len(rows):,} rows{_where(self.query)}, the one with the {extreme} {column.name}"
         )
-        self._choose(leaders, about)
-        self.ledger.claim_last()
+        self.ledger.claim(self._choose(leaders, about))
         return tied
 
     def show(self, rows: Sequence[int]) -> str:

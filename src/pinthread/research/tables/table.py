@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from pinthread.evidence.operands import listed
+from pinthread.readers import kind
 from pinthread.research.tables.columns import Cells, Column
 from pinthread.research.tables.totals import Body, body_of
 from pinthread.store.files import File
@@ -27,6 +28,11 @@ class Source:
         outline = self.outlines[0]
         name = outline.part or PurePath(self.files[0].path).name
         return f"{name} ({outline.section})" if outline.section else name
+
+    @property
+    def is_sheet(self) -> bool:
+        name = self.outlines[0].part or self.files[0].path
+        return kind(Path(name)) in ("delimited", "workbook")
 
     @cached_property
     def headings(self) -> list[str]:
