@@ -59,13 +59,13 @@ def evaluate(
     searched = given_hashes(corpus, library, ignored) if corpus else added_hashes(library)
     about = given_hashes([file for task in task_set.tasks for file in task.about], library, ignored)
     contexts = records({task.context_id for task in tasks if task.context_id}, searched)
-    modules = library.modules and digest(given_hashes([library.modules], library, ignored).values())
+    modules = given_hashes([library.modules] if library.modules else [], library, ignored)
     setup = Setup(
         tasks=task_set.content_hash[:16],
         corpus=digest((searched | about).values()),
         method=method,
         model=library.chat.name if library.chat else None,
-        modules=modules,
+        modules=digest(modules.values()) if modules else None,
         without_gold=without_gold,
     )
 

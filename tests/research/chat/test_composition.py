@@ -207,6 +207,14 @@ def test_files_too_long_to_read_whole_say_how_much_was(chat_server, mill, compos
     assert "read 2 of 2 passages" in finding.missing
 
 
+def test_a_corpus_of_many_documents_is_not_read_whole(chat_server, write, composed):
+    write("corpus.jsonl", "".join(f'{{"text": "Mill {n} grinds oats."}}\n' for n in range(9)))
+    chat_server.script("NOT FOUND")
+
+    assert composed(WHERE).status == "not_found"
+    assert chat_server.requests[0].text.count("grinds oats") == 6
+
+
 def test_an_answer_that_was_cut_short_is_partial(chat_server, contracts, composed):
     contracts(clauses=1)
     cut = Stream([], finish="length")

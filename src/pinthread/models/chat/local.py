@@ -57,16 +57,19 @@ class LocalChat:
 
         tokenizer, network = self._loaded
         ids, opening = self._encode(prompt)
-        ends = {tokenizer.eos_token_id, *_listed(network.generation_config.eos_token_id)} - {None}
+        ends = {*_listed(tokenizer.eos_token_id), *_listed(network.generation_config.eos_token_id)}
 
         def text_of(tokens: list[int]) -> str:
             # Special tokens stay, because some models mark their reasoning with them.
             return opening + str(tokenizer.decode([t for t in tokens if t not in ends]))
 
-        def line_has_ended(so_far: Any, scores: Any, **_: Any) -> Any:
-            text = text_of(so_far[0, len(ids) :].tolist()) if prompt.one_line else ""
+        def is_done(so_far: Any, scores: Any, **_: Any) -> Any:
             # The mark keeps a line break at the very end from being stripped.
-            return torch.tensor(["\n" in without_reasoning(f"{text}.")], device=so_far.device)
+            text = without_reasoning(text_of(so_far[0, len(ids) :].tolist()) + ".")
+            lines = [line for line in text.split("\n")[:-1] if line.strip()]
+            # A small model that has begun to repeat its lines would go on to the limit.
+            done = bool(lines) and (prompt.one_line or lines.count(lines[-1]) > 2)
+            return torch.tensor([done], device=so_far.device)
 
         kind = prompt.messages[0].content
         with self._failures("run"), torch.inference_mode():
@@ -78,7 +81,7 @@ class LocalChat:
                 max_new_tokens=limit,
                 do_sample=False,
                 eos_token_id=sorted(ends),
-                stopping_criteria=[line_has_ended],
+                stopping_criteria=[is_done],
                 return_dict_in_generate=True,
             )
         tokens = output.sequences[0].tolist()
@@ -169,5 +172,5 @@ def _from_pretrained(model: str, local_files_only: bool) -> tuple[Any, Any]:
     return tokenizer, network.to(device())
 
 
-def _listed(ids: int | list[int] | None) -> list[int | None]:
-    return [*ids] if isinstance(ids, list) else [ids]
+def _listed(ids: int | list[int] | None) -> list[int]:
+    return [ids] if isinstance(ids, int) else ids or []

@@ -33,7 +33,7 @@ def compose(tools: Tools, chat: Chat, finding: Finding, passages: Sequence[Found
         return wording.prompt(evidence=numbered(shown), question=question)
 
     whole = None
-    if finding.status not in ("answered", "conflicting") and not finding.graph.operations:
+    if finding.answer is None and finding.status != "conflicting" and not finding.graph.operations:
         whole = small_files(tools.searcher) or (tools.subject and small_files(tools.subject))
     given = list(dict.fromkeys([*(whole or ()), *passages]))
     offered = [sentence.exhibit for sentence in sentences_of(given)]

@@ -20,10 +20,10 @@ from pinthread.research.chat.templates import template
 from pinthread.research.tools import Tools
 from pinthread.store.search import Found, Searcher
 
-MAX_FILES = 6
+MAX_DOCUMENTS = 6
 MAX_PASSAGES = 400
 MAX_CHARACTERS = 100_000
-"""Of all the files together: about forty pages, and a dozen calls in the smallest context."""
+"""Of all the files together: about forty pages, or a dozen calls with 4,096 tokens."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,14 @@ class Selection:
 
 def small_files(searcher: Searcher) -> list[Found] | None:
     """Every passage in scope, in the order of its file; None if they are too much to read."""
-    if len(searcher.scope.copies) > MAX_FILES or searcher.size > MAX_PASSAGES:
+    if len(searcher.scope.copies) > MAX_DOCUMENTS or searcher.size > MAX_PASSAGES:
         return None
     sql = "SELECT id FROM passages WHERE content_id = ? ORDER BY id"
     rows = (row for id_ in searcher.scope.copies for row in searcher.database.execute(sql, (id_,)))
     passages = [found for found in searcher.fetch([id_ for (id_,) in rows]) if found.passage.text]
-    return passages if sum(len(f.passage.text) for f in passages) <= MAX_CHARACTERS else None
+    are_few = len({found.document for found in passages}) <= MAX_DOCUMENTS
+    are_short = sum(len(found.passage.text) for found in passages) <= MAX_CHARACTERS
+    return passages if are_few and are_short else None
 
 
 def select(tools: Tools, chat: Chat, passages: Sequence[Found]) -> Selection:
