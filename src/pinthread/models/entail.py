@@ -102,6 +102,7 @@ def _project_positions_once(encoder: Any) -> None:
         table = encoder.get_rel_embedding().unsqueeze(0)
         for layer in encoder.layer:
             attention = layer.attention.self
-            attention.share_att_key = False
-            attention.pos_key_proj = lambda _, fixed=attention.key_proj(table): fixed
-            attention.pos_query_proj = lambda _, fixed=attention.query_proj(table): fixed
+            keys, queries = attention.key_proj(table), attention.query_proj(table)
+            attention.share_att_key = False  # It then calls these two in place of the projections.
+            attention.pos_key_proj = lambda _, fixed=keys: fixed
+            attention.pos_query_proj = lambda _, fixed=queries: fixed

@@ -13,8 +13,10 @@ Her engine was not replaced.
 ## Fares
 
 The adult fare is $12, and the child fare is $5. Revenue rose by 12% last summer.
+Bicycles are free. Flood damage is excluded.
 """,
-    "firms.txt": """Quillon Logistics runs a fleet of 75 lorries. It was bought by Arden Group in 2021.
+    "firms.txt": """\
+Quillon Logistics runs a fleet of 75 lorries. It was bought by Arden Group in 2021.
 
 Pembury Freight ships by rail, and is based in Bristol.
 
@@ -25,7 +27,7 @@ The Tern Bridge opened in 1932.
 Ada Marsh,Leeds,52000,1940
 Bram Rossi,Porto,61500,3200
 """,
-    "werft.txt": "Die Werft Kranich Nord wurde 1921 gegründet und beschäftigt heute 340 Menschen.\n",
+    "werft.txt": "Die Werft Kranich Nord wurde 1921 gegründet und beschäftigt 340 Menschen.\n",
 }
 
 

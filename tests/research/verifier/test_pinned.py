@@ -6,6 +6,7 @@ from pinthread.evidence.answers import Claim
 from pinthread.evidence.graph import Fact, Graph, Operand, Operation
 from pinthread.evidence.operations import compute
 from pinthread.research.verifier import checked
+from pinthread.store.pins import locate
 
 
 def pin_of(searcher, quote):
@@ -70,6 +71,21 @@ def test_an_edited_file_supports_nothing(library, write, searcher_of):
     write("fees.txt", "The fee is $50.")
 
     assert verdict(searcher, pin.quote, pin) == "unsupported"
+
+
+def test_each_row_pin_leads_back_to_its_own_row(library, write, searcher_of):
+    library.add(write("parts.csv", "Part,Stock\n" + "".join(f"P{n},{n % 7}\n" for n in range(40))))
+    searcher = searcher_of(library)
+    rows = searcher.fetch(searcher.keyword("stock", 100))
+    pins = [row.pin() for row in rows]
+    misplaced = replace(pins[0], cells=pins[1].cells)
+
+    located = locate([*pins, misplaced], searcher)
+
+    assert len(rows) >= 40
+    assert {pin: quote.found for pin, quote in located.items()} == dict(
+        zip(pins, rows, strict=True)
+    )
 
 
 def test_a_claim_without_pins_or_marked_unsupported_stays_so(searcher):

@@ -16,9 +16,9 @@ Node = Anchor | Fact | Operation
 
 def sound_operations(graph: Graph, located: Mapping[Pin, Quoted]) -> list[Operation]:
     """Those that recompute, and that depend on nothing which fails its own check."""
-    values = {anchor.id: anchor.entity for anchor in graph.anchors} | {
-        node.id: node.value for node in (*graph.facts, *graph.operations)
-    }
+    values: dict[str, str | None] = {anchor.id: anchor.entity for anchor in graph.anchors}
+    values |= {fact.id: fact.value for fact in graph.facts}
+    values |= {operation.id: operation.value for operation in graph.operations}
 
     def holds(node: Node) -> bool:
         if isinstance(node, Operation):
@@ -44,10 +44,12 @@ def _needs(node: Node) -> set[str]:
 def _gives(quote: Quoted, value: str | None) -> bool:
     """Whether the value stands in the quote, in a stored cell of its row or in its heading."""
     passage = quote.found.passage
-    cells = (*quote.text.split(CELL_SEPARATOR), *passage.stored, passage.prose)
+    cells = (*quote.text.split(CELL_SEPARATOR), *passage.stored)
     if not value or value in cells or value.lower() in ("yes", "no"):
         return True
-    texts = (*cells[:-1], passage.heading)
+    if passage.headers and value in (quote.text, passage.prose):  # The row itself, to be counted.
+        return True
+    texts = (*cells, passage.heading)
     if parse(value) is None:
         return any(places_of(value, text) for text in texts)
     spelt = [text[start:end] for text in texts for start, end, _ in values_in(text)]

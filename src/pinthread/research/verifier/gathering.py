@@ -47,7 +47,7 @@ def support_among(claim: str, excerpts: Sequence[Excerpt]) -> Excerpt | None:
 
 
 def _is_outdone(claim: str, excerpt: Excerpt, others: Sequence[Excerpt]) -> bool:
-    """Whether a neighbour has more of the claim's words, and another name or value with them.
+    """Whether a neighbour has more of the claim's words, and one point of difference.
 
     The model takes "The excess is $500" for "The premium is $500" far too readily.
     """
@@ -55,12 +55,14 @@ def _is_outdone(claim: str, excerpt: Excerpt, others: Sequence[Excerpt]) -> bool
         return False
 
     def share(each: Excerpt) -> float:
-        return share_of_words(claim, [token for token in tokens(each.text) if token.kind == "word"])
+        words = [token for token in tokens(each.body) if token.kind == "word"]
+        return share_of_words(claim, [*tokens(each.heading), *words])
 
     for other in others:
         if other.document == excerpt.document and share(other) > share(excerpt):
-            details = differences(claim, other).details
-            if len(details) == 1 and any(map(details[0].rivals, tokens(other.body))):
+            found = differences(claim, other)
+            rivalled = [any(map(detail.rivals, tokens(other.body))) for detail in found.details]
+            if rivalled == [True] or (found.negation and not rivalled):
                 return True
     return False
 

@@ -20,7 +20,8 @@ MAX_READINGS = 4
 def checked(claims: Sequence[Claim], graph: Graph, searcher: Searcher) -> tuple[Claim, ...]:
     """The claims with their verdicts. Only one that arrives as supported can leave so."""
     pins = [pin for claim in claims for pin in claim.pins]
-    located = locate([*pins, *(node.pin for node in (*graph.anchors, *graph.facts))], searcher)
+    pins += [anchor.pin for anchor in graph.anchors] + [fact.pin for fact in graph.facts]
+    located = locate(pins, searcher)
     computed = [operation.statement for operation in sound_operations(graph, located)]
     statements = {operation.statement for operation in graph.operations}
 

@@ -33,7 +33,7 @@ def in_wrong_column(said: Tokens, row: Passage) -> Iterator[Token]:
     loose = [t for t in said if t.is_detail and not any(is_in(t, cell) for cell in placed)]
     for cell, is_named in zip(cells[1:], named[1:], strict=True):
         if is_named and len(cell) == 1 and not any(token.is_given_by(cell[0]) for token in said):
-            yield from (token for token in loose if token.kind == cell[0].kind)
+            yield from (token for token in loose if bool(token.value) == bool(cell[0].value))
 
 
 def _named_columns(said: Tokens, row: Passage) -> list[bool]:

@@ -4,7 +4,7 @@ import regex
 
 from pinthread.evidence.answers import Verdict
 from pinthread.models.entail import entailment
-from pinthread.research.verifier.differences import differences
+from pinthread.research.verifier.differences import differences, is_translation
 from pinthread.research.verifier.excerpts import Excerpt
 from pinthread.research.verifier.rows import as_sentences
 from pinthread.research.verifier.slots import is_displaced
@@ -25,8 +25,13 @@ def repeats(claim: str, text: str) -> bool:
 
 
 def may_support(claim: str, excerpt: Excerpt) -> bool:
-    """Whether code finds nothing wrong."""
-    return not differences(claim, excerpt)
+    """Whether code finds something in common, and nothing wrong.
+
+    The model lets almost any text entail a denial of something that the text never mentions.
+    """
+    source = tokens(excerpt.text)
+    related = any(token.is_content and is_in(token, source) for token in tokens(claim))
+    return (related or is_translation(claim, excerpt)) and not differences(claim, excerpt)
 
 
 def may_deny(claim: str, excerpt: Excerpt) -> bool:

@@ -20,7 +20,9 @@ _PIECE = regex.compile(
     r"|\w+n['’]t\b|[\w\p{M}]+|[,;:()\n]|[.!?](?<!\b(?:\p{Lu}|St|Mt|Dr|No)\.)"
 )
 _NEGATOR = regex.compile(r"not(?! only)\b|(?:no(?!\.)|never|neither|cannot|without|\w+n['’]t)\b")
-_BETWEEN_SCRIPTS = regex.compile(r"(?<=\d)(?=[^\P{L}\p{Latin}])|(?<=[^\P{L}\p{Latin}])(?=\d)")
+_BETWEEN_SCRIPTS = regex.compile(
+    r"(?<=[\d\p{Latin}])(?=[^\P{L}\p{Latin}])|(?<=[^\P{L}\p{Latin}])(?=[\d\p{Latin}])"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,7 @@ Tokens = Sequence[Token]
 @lru_cache(4096)
 def tokens(text: str) -> tuple[Token, ...]:
     """A value with its unit is one token, and so is a run of capitalised words."""
-    text = _BETWEEN_SCRIPTS.sub(" ", text)  # As in 1932년.
+    text = _BETWEEN_SCRIPTS.sub(" ", text)  # As in 1932년 and Leith에서.
     found: list[Token] = []
     done = 0
     for start, end, value in values_in(text):

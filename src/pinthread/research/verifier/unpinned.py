@@ -44,6 +44,8 @@ def _claim(sentence: Sentence, searcher: Searcher) -> Claim:
         quoted = (each for each in excerpts if repeats(sentence.text, each.quotes[0].text))
         if support := next(quoted, None):
             meaning = support.body
+    if sum(token.is_content for token in tokens(meaning)) < 2:
+        excerpts = []  # A bare name or number asserts nothing that the model could judge.
     support = support or support_among(meaning, excerpts)
 
     rivals = [e for e in excerpts if may_deny(meaning, e) and _may_dispute(meaning, e, support)]
