@@ -18,7 +18,10 @@ from verify_claims import SWAPS, Case, Swapper, cases, rows, staff_sheet, writte
 from pinthread import Library
 
 PROJECT = Path(__file__).resolve().parent.parent
-EVERYDAY = {"train": PROJECT / "tools/everyday", "dev": PROJECT / "benchmarks/everyday"}
+EVERYDAY = {
+    "train": PROJECT / "src/pinthread/training/everyday",
+    "dev": PROJECT / "benchmarks/everyday",
+}
 WITH_DISTRACTORS = 60
 """HotpotQA questions whose eight similar paragraphs join the library."""
 

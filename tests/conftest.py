@@ -39,8 +39,10 @@ def make_pdf(tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def _never_the_users_library(tmp_path, monkeypatch):
+def _never_the_users_library_or_model(tmp_path, monkeypatch):
     monkeypatch.setenv("PINTHREAD_LIBRARY", str(tmp_path / "default-library"))
+    for name in ("MODEL", "MODEL_URL", "API_KEY", "MODULES"):
+        monkeypatch.delenv(f"PINTHREAD_{name}", raising=False)
 
 
 @pytest.fixture

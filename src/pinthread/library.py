@@ -2,19 +2,21 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from platformdirs import user_data_path
 
 from pinthread.errors import PinthreadError, UsageError
-from pinthread.evidence.answers import Answer, Hit, Skipped
+from pinthread.evidence.answers import Answer, Claim, Hit, Skipped
 from pinthread.evidence.pins import Freshness, Pin, map_pins
 from pinthread.evidence.runs import Run
+from pinthread.models.chat import DEFAULT_TIMEOUT_S, Chat, open_chat
+from pinthread.research import modules as trained
 from pinthread.store import erase, files, runs
 from pinthread.store.database import Database
 from pinthread.store.reports import Progress, Report, Summary, summarise
@@ -22,6 +24,7 @@ from pinthread.store.scope import Scope
 
 # Modules that load NumPy or a model are imported where they are used, so `status` starts fast.
 if TYPE_CHECKING:
+    from pinthread.research.answer import Strategy
     from pinthread.store.search import Mode, Searcher
     from pinthread.store.vectors import Vectors
 
@@ -38,8 +41,28 @@ class Library:
     Use one object in each thread. Any number of them, in any process, may share a folder.
     """
 
-    def __init__(self, folder: PathLike | None = None) -> None:
-        """Open or create a library; by default `PINTHREAD_LIBRARY`, or one in your data folder."""
+    def __init__(
+        self,
+        folder: PathLike | None = None,
+        *,
+        model: str | None = None,
+        model_url: str | None = None,
+        timeout_s: float = DEFAULT_TIMEOUT_S,
+        modules: PathLike | None = None,
+    ) -> None:
+        """Open or create a library; by default `PINTHREAD_LIBRARY`, or one in your data folder.
+
+        `model` answers in place of the embedded models: on the OpenAI-compatible server at
+        `model_url`, or else in this process. `modules` is a folder that `train modules` wrote.
+        Each of the three has an environment variable too, such as `PINTHREAD_MODEL_URL`.
+        """
+        self._model = (
+            model or os.environ.get("PINTHREAD_MODEL"),
+            model_url or os.environ.get("PINTHREAD_MODEL_URL"),
+            timeout_s,
+        )
+        modules = modules or os.environ.get("PINTHREAD_MODULES")
+        self.modules = Path(modules).expanduser().absolute() if modules else None
         folder = folder or os.environ.get("PINTHREAD_LIBRARY") or user_data_path("pinthread", False)
         self.folder = Path(os.path.realpath(os.path.expanduser(folder)))
         self._vectors: tuple[int, Vectors] | None = None
@@ -52,6 +75,11 @@ class Library:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @cached_property
+    def chat(self) -> Chat | None:
+        """The chat model, if one is configured."""
+        return open_chat(*self._model)
 
     def close(self) -> None:
         self._database.close()
@@ -154,19 +182,27 @@ class Library:
         question: str,
         *paths: PathLike,
         about: Paths = (),
+        strategy: "Literal['plan'] | Strategy" = "plan",
+        without: Collection[str] = (),
         password: str | None = None,
         progress: Progress | None = None,
     ) -> Answer:
         """Answer from `paths`, or from the whole library, and save the run.
 
         `about` names the files that the question points at ("this contract"). Files that are given
-        here are cached, but join the library only when they are added.
+        here are cached, but join the library only when they are added. `without` hides records of
+        a corpus from this question.
         """
         from pinthread.research.answer import research, unreadable
+        from pinthread.research.planning import Planning
+        from pinthread.research.question import Question
+        from pinthread.research.tools import Tools
 
         question = _checked(question, "question")
-        progress = progress or _quiet
-        with self._errors():
+        if strategy != "plan" and not callable(strategy):
+            raise UsageError(f"The strategy must be plan, not {strategy!r}.")
+        progress, chat = progress or _quiet, self.chat
+        with self._errors(), trained.using(self.modules):
             roots, subjects = _absolute(paths), _absolute(about)
             pointed_at = self._cache(subjects, progress, password)
             if roots:
@@ -180,9 +216,25 @@ class Library:
                 run = unreadable(question, scope.unread)
             else:
                 subject = self._searcher(pointed_at) if subjects else None
-                run = research(question, self._searcher(scope), subject, progress)
+                searcher = self._searcher(scope, without)
+                tools = Tools(Question(question, searcher), searcher, subject, progress, chat)
+                run = research(tools, strategy if callable(strategy) else Planning())
             runs.save(self._database, run)
             return run.answer
+
+    def verify(
+        self, text: str, *, within: Paths = (), progress: Progress | None = None
+    ) -> list[Claim]:
+        """Check each sentence of anyone's text against the library, or the part `within` it."""
+        from pinthread.research.verifier import verify
+
+        progress = progress or _quiet
+        with self._errors():
+            scope = self._as_it_is_now(progress, may_be_empty=False)
+            if folders := self._known(within):
+                chosen = {file.path for file in self._added_under(folders).files}
+                scope = Scope.of(file for file in scope.files if file.path in chosen)
+            return verify(text, self._searcher(scope), progress)
 
     def show(self, run: str | None = None) -> Run:
         """A saved run, by default the latest. Each pin says whether its file has changed since."""
@@ -251,12 +303,12 @@ class Library:
             chosen += found
         return Scope.of(chosen)
 
-    def _searcher(self, scope: Scope) -> "Searcher":
+    def _searcher(self, scope: Scope, without: Collection[str] = ()) -> "Searcher":
         from pinthread.store.search import Searcher
 
         if not scope.copies:
             raise PinthreadError(_nothing_readable(scope.unread))
-        return Searcher(self._database, scope, self._current_vectors)
+        return Searcher(self._database, scope, self._current_vectors, without)
 
     def _current_vectors(self) -> "Vectors":
         from pinthread.store.embedding import check_embedding

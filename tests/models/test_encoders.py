@@ -63,7 +63,15 @@ def test_english_models_take_english_names_and_codes(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["서울", "北京", "Москва", "Was fressen Enten?", "Quel est le loyer ?", "the 서울의 인구는?"],
+    [
+        "서울",
+        "北京",
+        "Москва",
+        "Резервные копии хранятся 35 дней.",
+        "Was fressen Enten?",
+        "Quel est le loyer ?",
+        "the 서울의 인구는?",
+    ],
 )
 def test_english_models_are_kept_from_other_languages(text):
     assert not is_english(text)

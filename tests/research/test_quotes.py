@@ -39,6 +39,7 @@ def test_sentences_lose_nothing_but_space(text):
         ("odz", "born in Łódź.", ["Łódź"]),
         ("jean luc", "with Jean-Luc.", ["Jean-Luc"]),
         ("名古屋", "住所は名古屋です", ["名古屋"]),
+        ("상주", "성주에 있다", []),
         ("50", "3.50 or 150 or 50,000", []),
         ("1.5", "15 or 1,5", []),
         ("art", "a party", []),

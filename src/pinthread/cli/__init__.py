@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from pinthread.cli import commands
+from pinthread.cli import commands, train
 from pinthread.cli.evaluate import evaluate
 from pinthread.cli.output import printable
 from pinthread.errors import PinthreadError, UsageError
@@ -21,12 +21,14 @@ for command in (
     commands.add,
     commands.remove,
     commands.search,
+    commands.verify,
     commands.status,
     commands.show,
     commands.reembed,
 ):
     app.command()(command)
 app.command("eval")(evaluate)
+app.add_typer(train.app, name="train")
 
 
 def main() -> None:

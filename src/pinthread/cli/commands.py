@@ -3,22 +3,36 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 import typer
 
 from pinthread.cli import render
-from pinthread.cli.options import JsonOption, LibraryOption
+from pinthread.cli.input import read_text
+from pinthread.cli.options import (
+    JsonOption,
+    LibraryOption,
+    ModelOption,
+    ModelUrlOption,
+    ModulesOption,
+    TimeoutOption,
+)
 from pinthread.cli.output import print_json, progress_bar
-from pinthread.errors import UsageError
+from pinthread.errors import PinthreadError, UsageError
 from pinthread.evidence.plain import Plain
 from pinthread.library import Library
+from pinthread.models.chat import DEFAULT_TIMEOUT_S
 from pinthread.store.reports import Progress, Report
 
 Result = TypeVar("Result", bound=Plain)
 
 # Paths stay strings: as a Path, the empty string of an unset variable would be the current folder.
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders.")]
+WithinOption = Annotated[
+    list[str] | None,
+    typer.Option("--in", metavar="PATH", help="Search only this file or folder."),
+]
 PasswordOption = Annotated[
     str | None,
     typer.Option(
@@ -37,16 +51,45 @@ def ask(
         list[str] | None,
         typer.Option(metavar="FILE", help='What the question points at, as in "this contract".'),
     ] = None,
+    strategy: Annotated[Literal["plan"], typer.Option(help="How to research it.")] = "plan",
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
+    timeout: TimeoutOption = DEFAULT_TIMEOUT_S,
+    modules: ModulesOption = None,
     password: PasswordOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Answer a question, with a quote for every claim."""
-    with Library(library) as opened, progress_bar() as progress:
+    opened = Library(library, model=model, model_url=model_url, timeout_s=timeout, modules=modules)
+    with opened, progress_bar() as progress:
         answer = opened.ask(
-            question, *paths or (), about=about or (), password=password, progress=progress
+            question,
+            *paths or (),
+            about=about or (),
+            strategy=strategy,
+            password=password,
+            progress=progress,
         )
     _print(answer, render.answer, as_json)
+    if answer.error:
+        raise PinthreadError(answer.error)
+
+
+def verify(
+    text_file: Annotated[Path, typer.Argument(help="The text to check; - for standard input.")],
+    within: WithinOption = None,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check each sentence of a text against the library."""
+    text = read_text(text_file)
+    with Library(library) as opened, progress_bar() as progress:
+        claims = opened.verify(text, within=within or (), progress=progress)
+    if as_json:
+        print_json([claim.to_dict() for claim in claims])
+    else:
+        render.claims(claims)
 
 
 def add(
@@ -107,10 +150,7 @@ def search(
     like: Annotated[
         str | None, typer.Option(metavar="FILE", help="Find pictures that look like this one.")
     ] = None,
-    within: Annotated[
-        list[str] | None,
-        typer.Option("--in", metavar="PATH", help="Search only this file or folder."),
-    ] = None,
+    within: WithinOption = None,
     limit: Annotated[int, typer.Option(metavar="N", help="The most passages to show.")] = 10,
     mode: Annotated[
         Literal["hybrid", "keyword", "vector"],

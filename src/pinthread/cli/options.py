@@ -14,3 +14,27 @@ LibraryOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="NAME",
+        help="A chat model: on the server at --model-url, or else a hub name or a folder.",
+    ),
+]
+ModelUrlOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model-url",
+        metavar="URL",
+        help="An OpenAI-compatible server. Its key, if any, goes in PINTHREAD_API_KEY.",
+    ),
+]
+TimeoutOption = Annotated[
+    float,
+    typer.Option("--timeout", metavar="SECONDS", help="How long the server may stay silent."),
+]
+ModulesOption = Annotated[
+    Path | None,
+    typer.Option("--modules", metavar="DIR", help="Use what `train modules` wrote there."),
+]

@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from pinthread.cli.output import console, printable
-from pinthread.evidence.answers import Answer, Hit, Skipped
+from pinthread.evidence.answers import Answer, Claim, Hit, Skipped
 from pinthread.evidence.pins import Pin, clock
 from pinthread.evidence.runs import Run, Step
 from pinthread.store.reports import Report, Summary
@@ -17,24 +17,47 @@ MAX_WIDTH = 100
 EXCERPT_CHARACTERS = 300
 NEAREST_SHOWN = 3
 UNREAD_SHOWN = 5
+PINS_SHOWN = 4
+MAX_MARKED = 30
+VERBS = {
+    "plan": "Planned",
+    "search": "Searched for",
+    "follow": "Followed",
+    "read": "Read, asking",
+    "compute": "Worked out",
+    "write": "Wrote, asking",
+}
+VERDICTS = {
+    "supported": "supported",
+    "contradicted": "your files say otherwise",
+    "unsupported": "not confirmed by your files",
+}
 STALE = {"changed": "this file has changed since", "missing": "this file is no longer there"}
 
 
 def answer(result: Answer) -> None:
     _say(_headline(result))
-    if result.missing:
+    if result.missing and not result.error:
         _say(Text(printable(result.missing), "dim"))
-    values = [fact.value for fact in result.graph.facts if fact.value]
+    values = [fact.value for fact in result.graph.facts[:MAX_MARKED] if fact.value]
     if result.claims:
-        pins = [pin for claim in result.claims for pin in claim.pins]
+        sources = {(pin.source, pin.record) for claim in result.claims for pin in claim.pins}
         console.print()
-        _say(
-            Text(
-                f"Evidence from {_count(len({(p.source, p.record) for p in pins}), 'source')}",
-                "bold",
+        _say(Text(f"Evidence from {_count(len(sources), 'source')}", "bold"))
+        quoted = {fact.statement for fact in result.graph.facts}
+        worked = {operation.statement for operation in result.graph.operations}
+        for number, claim in enumerate(result.claims, 1):
+            is_quote = claim.text in quoted
+            text = _marked(f"“{claim.text}”" if is_quote else claim.text, values)
+            if claim.verdict != "supported":
+                text.append(f" ({_verdict(claim)})", "bold red")
+            _say(text, label=f"{number:>2}. ")
+            is_shown = claim.text in worked and len(result.claims) > len(worked)
+            _pins(
+                claim,
+                () if is_shown else claim.pins,
+                quotes=not is_quote and claim.text not in worked,
             )
-        )
-        _numbered((_marked(f"“{claim.text}”", values), claim.pins[0]) for claim in result.claims)
     elif result.consulted:
         console.print()
         _say(Text("Nearest passages", "bold"))
@@ -43,6 +66,17 @@ def answer(result: Answer) -> None:
     _unread("Not searched", result.unread, UNREAD_SHOWN)
     console.print()
     _say(Text(f"{result.usage.seconds:.1f} s. For the steps: pinthread show {result.run}", "dim"))
+
+
+def claims(checked: Sequence[Claim]) -> None:
+    for number, claim in enumerate(checked, 1):
+        colour = {"supported": "green", "contradicted": "red"}.get(claim.verdict, "yellow")
+        label = (f" ({_verdict(claim)})", f"bold {colour}")
+        _say(Text.assemble(printable(claim.text), label), label=f"{number:>2}. ")
+        _pins(claim, claim.pins, quotes=True)
+    supported = sum(claim.verdict == "supported" for claim in checked)
+    console.print()
+    _say(Text(f"Your files support {supported} of {_count(len(checked), 'sentence')}.", "bold"))
 
 
 def run(saved: Run) -> None:
@@ -110,16 +144,29 @@ def _headline(result: Answer) -> Text:
     return Text.assemble((printable(result.answer), "bold yellow"), (f" ({label})", "yellow"))
 
 
+def _verdict(claim: Claim) -> str:
+    return "sources disagree" if claim.is_disputed else VERDICTS[claim.verdict]
+
+
+def _pins(claim: Claim, pins: Sequence[Pin], quotes: bool) -> None:
+    for pin in pins[:PINS_SHOWN]:
+        if quotes and pin.quote:
+            side = ("Against: " if pin in claim.against else "For: ") if claim.is_disputed else ""
+            _say(Text(f"{side}“{_excerpt(pin.quote)}”", "italic"), label="    ")
+        console.print(Text("    ") + _place(pin), soft_wrap=True)
+
+
 def _step(number: int, step: Step) -> None:
-    verb = {"search": "Searched for", "follow": "Followed", "read": "Read, asking"}[step.tool]
     what = printable(step.query) or "names, which led nowhere"
-    title = Text.assemble((verb, "bold"), f" {what} ", (f"({step.seconds:.1f} s)", "dim"))
+    title = Text.assemble(
+        (VERBS[step.tool], "bold"), f" {what} ", (f"({step.seconds:.1f} s)", "dim")
+    )
     _say(title, label=f"{number:>2}. ")
-    lines = [("from", _place(pin)) for pin in step.given]
+    lines = [("from", _place(pin)) for pin in step.given[:PINS_SHOWN]]
     lines += [("found", _place(pin)) for pin in step.found[:NEAREST_SHOWN]]
     if len(step.found) > NEAREST_SHOWN:
         lines.append(("", Text(f"and {len(step.found) - NEAREST_SHOWN} more", "dim")))
-    if step.tool == "read" and step.result:
+    if step.result:
         lines.append(("got", Text(printable(step.result))))
     for label, line in lines:
         console.print(Text.assemble((f"    {label:<6}", "dim"), line), soft_wrap=True)

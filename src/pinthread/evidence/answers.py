@@ -69,3 +69,5 @@ class Answer(Plain):
     """The passages judged relevant, best first, also when nothing was found."""
     unread: tuple[Skipped, ...]
     usage: Usage
+    error: str | None = None
+    """Why the model failed, if it did. The rest is then the evidence up to that point."""

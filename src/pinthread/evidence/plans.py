@@ -12,7 +12,7 @@ constant or `today`, after an optional label. A step that needs a list is done f
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pinthread.evidence.operations import ARITY
 
@@ -66,6 +66,8 @@ class Plan:
     """The last step gives the answer."""
 
     steps: tuple[PlanStep, ...]
+    log_probability: float = field(default=0.0, compare=False)
+    """How sure its planner was, where that is known."""
 
     @classmethod
     def parse(cls, text: str) -> "Plan":
@@ -89,6 +91,15 @@ class Plan:
     def of_one(cls, question: str) -> "Plan":
         """The plan that asks the question as it stands."""
         return cls((PlanStep("find", (Term(question),)),))
+
+    @property
+    def is_one_question(self) -> bool:
+        return [step.kind for step in self.steps] == ["find"]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether no short value answers the question."""
+        return self.steps[-1].kind == "quote"
 
     def waves(self) -> list[list[int]]:
         """The steps' numbers, in groups that need only earlier groups and so can run as a batch."""

@@ -20,6 +20,8 @@ def is_english(text: str) -> bool:
         in_each_sentence = len(_ENGLISH_GRAMMAR.findall(text)) * SENTENCE_CHARACTERS >= len(text)
         if in_each_sentence or _FULL_NAME.fullmatch(text):
             return True
+    elif len(_OTHER_SCRIPT.findall(text)) > sum(map(str.isalpha, text)) / 2:
+        return False  # The detector knows too few words of some languages to name them.
     if not text.isprintable():  # The detector rejects control and unassigned characters.
         text = "".join(character if character.isprintable() else " " for character in text)
     # Names look like any language, so English gets the benefit of the doubt. In a few ordinary

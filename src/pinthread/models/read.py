@@ -4,10 +4,12 @@ Both run in float32: in int8, the pointer's margin moved by 1.7 logits on averag
 """
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from pinthread.models.device import device
 from pinthread.models.hub import Checkpoint, quiet_transformers
 
 WRITER = Checkpoint(
@@ -17,9 +19,9 @@ WRITER = Checkpoint(
     ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors"),
 )
 POINTER = Checkpoint(
-    "deepset/roberta-base-squad2",
-    "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
-    498,
+    "deepset/tinyroberta-squad2",
+    "12b287c9df677e28b07f0a023850dba68c997dbf",
+    329,
     ("config.json", "tokenizer_config.json", "vocab.json", "merges.txt", "model.safetensors"),
 )
 INSTRUCTION = (
@@ -28,6 +30,8 @@ INSTRUCTION = (
 )
 MAX_TOKENS = 512
 MAX_ANSWER_TOKENS = 32
+SPANS = 4
+GPU_BATCH = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +53,15 @@ def write_answer(question: str, context: str) -> Written:
     """A short answer. It can be yes, no or a choice, and it is given even when there is none."""
     import torch
 
-    tokenizer, model = _load(WRITER, "AutoModelForSeq2SeqLM")
+    tokenizer, model = writer()
     # When the two are too long, the context is cut and the question is not.
-    ending = tokenizer(_spellable(f"{INSTRUCTION} {question}"), truncation=True, max_length=256)
-    ids = tokenizer(_spellable(context), add_special_tokens=False, verbose=False).input_ids
+    ending = tokenizer(spellable(f"{INSTRUCTION} {question}"), truncation=True, max_length=256)
+    ids = tokenizer(spellable(context), add_special_tokens=False, verbose=False).input_ids
     ids = ids[: MAX_TOKENS - len(ending.input_ids)]
     refusal = tokenizer("unanswerable").input_ids[0]
     with torch.inference_mode():
         output = model.generate(
-            torch.tensor([ids + ending.input_ids]),
+            torch.tensor([ids + ending.input_ids], device=model.device),
             max_new_tokens=MAX_ANSWER_TOKENS,
             # This also rules out an answer such as "unleaded", which is left to the pointer.
             begin_suppress_tokens=[refusal],
@@ -66,33 +70,63 @@ def write_answer(question: str, context: str) -> Written:
             return_dict_in_generate=True,
         )
     text = tokenizer.decode(output.sequences[0], skip_special_tokens=True).strip()
-    log_probability = torch.cat(output.scores).log_softmax(-1).amax(-1).sum()
     doubt = output.logits[0][0].softmax(-1)[refusal].logit(eps=1e-4)
-    return Written(text, float(log_probability), float(doubt))
+    return Written(text, greedy_log_probability(output), float(doubt))
 
 
-def point_at_answer(question: str, context: str) -> Span:
-    """The stretch of `context` that answers best, and whether it is better than none."""
+def greedy_log_probability(output: Any) -> float:
+    """Of the one text that `generate` wrote by always taking the likeliest token."""
+    return sum(float(scores.log_softmax(-1).max()) for scores in output.scores)
+
+
+def point_at_answers(pairs: Sequence[tuple[str, str]]) -> list[list[Span]]:
+    """For each question and context, the best stretches that do not overlap, best first."""
     import torch
 
     tokenizer, model = _load(POINTER, "AutoModelForQuestionAnswering")
-    tokens = tokenizer(question, context, truncation=True, max_length=MAX_TOKENS)
-    with torch.inference_mode():
-        output = model(torch.tensor([tokens.input_ids]))
-    scores = output.start_logits[0, :, None] + output.end_logits[0, None, :]  # (start, end)
-    in_context = torch.tensor([side == 1 for side in tokens.sequence_ids()])
+    # On a CPU, padding costs more than a batch saves.
+    size = 1 if model.device.type == "cpu" else GPU_BATCH
+    found = []
+    for batch in (pairs[start : start + size] for start in range(0, len(pairs), size)):
+        questions, contexts = map(list, zip(*batch, strict=True))
+        tokens = tokenizer(
+            questions,
+            contexts,
+            truncation=True,
+            max_length=MAX_TOKENS,
+            padding=True,
+            return_tensors="pt",
+        )
+        with torch.inference_mode():
+            output = model(**tokens.to(model.device))
+        scores = (output.start_logits[:, :, None] + output.end_logits[:, None, :]).cpu()
+        found += map(_spans, contexts, tokens.encodings, scores)
+    return found
+
+
+def _spans(context: str, tokens: Any, scores: Any) -> list[Span]:
+    """`scores` is (first token, last token). The very first token stands for "no answer"."""
+    import torch
+
+    in_context = torch.tensor([side == 1 for side in tokens.sequence_ids])
     allowed = (in_context[:, None] & in_context[None, :]).triu().tril(MAX_ANSWER_TOKENS)
-    first, last = divmod(int(scores.masked_fill(~allowed, -torch.inf).argmax()), len(scores))
-    start, end = tokens.token_to_chars(first).start, tokens.token_to_chars(last).end
-    text = context[start:end].rstrip(",;:")
-    is_abbreviation = "." in text[-4:-1] and not text[-2].isdigit()
-    return Span(
-        text if is_abbreviation else text.removesuffix("."),
-        float(scores[first, last] - scores[0, 0]),
-    )
+    spans = []
+    while len(spans) < SPANS and allowed.any():
+        first, last = divmod(int(scores.masked_fill(~allowed, -torch.inf).argmax()), len(scores))
+        allowed[: last + 1, first:] = False
+        text = context[tokens.offsets[first][0] : tokens.offsets[last][1]].rstrip(",;:")
+        is_abbreviation = "." in text[-4:-1] and not text[-2].isdigit()
+        margin = float(scores[first, last] - scores[0, 0])
+        spans.append(Span(text if is_abbreviation else text.removesuffix("."), margin))
+    return spans
 
 
-def _spellable(text: str) -> str:
+def writer() -> tuple[Any, Any]:
+    """flan-t5 and its tokenizer."""
+    return _load(WRITER, "AutoModelForSeq2SeqLM")
+
+
+def spellable(text: str) -> str:
     """T5 has no token for many accented letters. The answer gets them back from its source."""
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
@@ -102,4 +136,4 @@ def _load(checkpoint: Checkpoint, kind: str) -> tuple[Any, Any]:
     folder, transformers = checkpoint.folder(), quiet_transformers()
     # "</s>" in a user's file is text, and must not become the token that ends the input.
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-    return tokenizer, getattr(transformers, kind).from_pretrained(folder)
+    return tokenizer, getattr(transformers, kind).from_pretrained(folder).to(device())

@@ -31,7 +31,10 @@ def encoding_of(data: bytes) -> str:
 
 def read_text(path: Path) -> str:
     """Return a whole file as clean text."""
-    data = path.read_bytes()
+    return decoded(path.read_bytes())
+
+
+def decoded(data: bytes) -> str:
     return clean(data.decode(encoding_of(data), errors="replace"))
 
 

@@ -1,51 +1,47 @@
-"""From a question to a recorded run."""
+"""From a question to a recorded run, by any strategy."""
 
 import secrets
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from pinthread.evidence.answers import Answer, Skipped, Usage
 from pinthread.evidence.graph import Graph
 from pinthread.evidence.runs import Run
-from pinthread.models.language import is_english
-from pinthread.research.chains import explore
-from pinthread.research.claims import checked
-from pinthread.research.findings import find
+from pinthread.models.chat import ModelError
+from pinthread.research.finding import Finding
 from pinthread.research.leads import passages_of
-from pinthread.research.question import Question
+from pinthread.research.quoting import best_quotes, on_subject
 from pinthread.research.tools import Tools
-from pinthread.store.reports import Progress
-from pinthread.store.search import Searcher
+from pinthread.research.verifier import checked
+
+Strategy = Callable[[Tools], Finding]
 
 CONSULTED = 10
 
 
-def research(text: str, searcher: Searcher, subject: Searcher | None, progress: Progress) -> Run:
-    """Answer from the searcher's scope. `subject` covers the files that the question points at."""
+def research(tools: Tools, strategy: Strategy) -> Run:
     started, clock = _now(), time.perf_counter()
-    tools = Tools(Question(text, searcher), searcher, subject, progress)
-    leads = explore(tools.search(), tools.follow) if is_english(text) else tools.search()
-    finding = find(tools, leads)
-
-    claims, graph = checked(finding.quotes, searcher, finding.chain_length)
-    if finding.status == "answered":
-        if any(claim.verdict != "supported" for claim in claims):
-            finding = replace(finding, status="partial", missing="A source has just changed.")
-        elif subject and subject.scope.unread:
-            missing = "A file that the question points at could not be read."
-            finding = replace(finding, status="partial", missing=missing)
+    error = None
+    try:
+        finding = strategy(tools)
+    except ModelError as failure:
+        error = str(failure)
+        finding = replace(_so_far(tools), status="partial", missing=error)
+    finding = _verified(finding, tools)
     answer = Answer(
         run=_new_id(),
-        question=text,
+        question=tools.question.text,
         status=finding.status,
         answer=finding.answer,
         missing=finding.missing,
-        claims=claims,
-        graph=graph,
-        consulted=tuple(found.pin() for found in passages_of(leads)[:CONSULTED]),
-        unread=searcher.scope.unread,
+        claims=finding.claims,
+        graph=finding.graph,
+        consulted=tuple(found.pin() for found in finding.consulted[:CONSULTED]),
+        unread=tools.searcher.scope.unread,
         usage=Usage(round(time.perf_counter() - clock, 3), tools.model_calls, len(tools.steps)),
+        error=error,
     )
     return Run(answer, tuple(tools.steps), started)
 
@@ -57,6 +53,30 @@ def unreadable(text: str, unread: tuple[Skipped, ...]) -> Run:
         _new_id(), text, "partial", None, missing, (), Graph(), (), unread, Usage(0, 0, 0)
     )
     return Run(answer, (), _now())
+
+
+def _so_far(tools: Tools) -> Finding:
+    """What a run has to show when its model fails."""
+    if tools.so_far and tools.so_far.claims:
+        return tools.so_far
+    quotes = best_quotes(tools, on_subject(tools.leads), "")
+    return replace(quotes, consulted=passages_of(tools.leads))
+
+
+def _verified(finding: Finding, tools: Tools) -> Finding:
+    finding = replace(finding, claims=checked(finding.claims, finding.graph, tools.searcher))
+    failed = [claim for claim in finding.claims if claim.verdict != "supported"]
+    if finding.status != "answered":
+        return finding
+    if any(pin.freshness != "current" for claim in failed for pin in claim.pins):
+        missing = "A source has just changed."
+    elif failed or not finding.claims:
+        missing = "The quotes do not bear out all of this answer."
+    elif tools.subject and tools.subject.scope.unread:
+        missing = "A file that the question points at could not be read."
+    else:
+        return finding
+    return replace(finding, status="partial", missing=missing)
 
 
 def _new_id() -> str:

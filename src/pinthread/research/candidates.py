@@ -10,8 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pinthread.models.read import Span, Written
+from pinthread.research.context import context_of
 from pinthread.research.judge import Signals, logistic, probability
-from pinthread.research.leads import Lead
+from pinthread.research.kinds import as_asked, misfit
+from pinthread.research.leads import Lead, passages_of
 from pinthread.research.names import bare
 from pinthread.research.question import Question
 from pinthread.research.quotes import Range, places_of, sentences_around
@@ -52,13 +54,13 @@ class Candidate:
 def candidates(tools: Tools, leads: Sequence[Lead]) -> list[Candidate]:
     """The answers that `leads` offer, likeliest first."""
     question = tools.question
-    written = tools.write(question.text, leads)
+    written = write_from(tools, question.text, leads)
     holders = [lead for lead in leads if _locate(question, written.text, lead)]
     lead = max(holders or leads, key=lambda lead: _fit(question, written.text, lead))
-    readings = [Reading(lead, written, tools.point(question.text, lead.found), onward=False)]
+    readings = [Reading(lead, written, _point(tools, question.text, lead), onward=False)]
     if linked := [lead for lead in leads if lead.parent]:
         last = max(linked, key=lambda lead: lead.probability)
-        both = tools.write(last.query, [last]), tools.point(last.query, last.found)
+        both = write_from(tools, last.query, [last]), _point(tools, last.query, last)
         readings.append(Reading(last, *both, onward=True))
 
     found = []
@@ -68,8 +70,18 @@ def candidates(tools: Tools, leads: Sequence[Lead]) -> list[Candidate]:
                 signals = _signals(question, located, reading, readings, leads)
                 text, place = located
                 confirmed = any(each.confirms(text) for each in readings)
+                text = as_asked(question.text, text)
                 found.append(Candidate(text, reading.lead, place, signals, confirmed))
     return sorted(found, key=lambda candidate: -candidate.probability)
+
+
+def write_from(tools: Tools, query: str, leads: Sequence[Lead]) -> Written:
+    return tools.write(query, context_of(tools.question, leads), passages_of(leads))
+
+
+def _point(tools: Tools, query: str, lead: Lead) -> Span:
+    [spans] = tools.point([(query, lead.found)])
+    return spans[0] if spans else Span("", 0)
 
 
 def _locate(question: Question, answer: str, lead: Lead) -> tuple[str, Range | None] | None:
@@ -120,6 +132,8 @@ def _signals(
         "doubt": own.written.doubt,
         "coverage": question.share(nearby),
         "names_missing": question.names_missing(needed),
+        "misfit": misfit(question.text, text),
+        "echo": not set(bare(text)) - question.weights.keys(),
         "length": math.log(1 + len(text.split())),
     }
     # Each of the four readings votes for the answer, as strongly as it is sure of its own.

@@ -42,7 +42,7 @@ def first_hop(question: Question, searcher: Searcher, subject: Searcher | None) 
     pointed_at = subject.shortlist(question.text, SUBJECT_HITS) if subject else []
     candidates = pointed_at + searcher.shortlist(question.text, SEARCH_HITS)
     for name in question.names[:MAX_QUESTION_NAMES]:
-        candidates += _introductions(name, list(question.weights), searcher)
+        candidates += introductions(name, list(question.weights), searcher)
     candidates = list(dict.fromkeys(candidates))
     logits = relevance([(question.text, found.passage.in_context) for found in candidates])
     scores = dict(zip(candidates, logits, strict=True))
@@ -106,7 +106,7 @@ def links(question: Question, parent: Lead, searcher: Searcher) -> list[Link]:
     ][:MAX_PASSAGE_NAMES]
     frequency = {name: searcher.count(phrase(name.text), COMMON) for name in names}
 
-    pairs = [(name, found) for name in names for found in _introductions(name, left, searcher)]
+    pairs = [(name, found) for name in names for found in introductions(name, left, searcher)]
     if left and (rare := [name for name in names if 1 < frequency[name] < COMMON]):
         mentioning = " OR ".join(phrase(name.text) for name in rare)
         for found in searcher.fetch(searcher.match(f"({mentioning}) AND {any_of(left)}", 8)):
@@ -133,7 +133,7 @@ def _glance(link: Link) -> float:
     return probability("glance", link.signals)
 
 
-def _introductions(name: Name, wanted: Sequence[str], searcher: Searcher) -> list[Found]:
+def introductions(name: Name, wanted: Sequence[str], searcher: Searcher) -> list[Found]:
     """Passages with all of `name` in their heading or first words; at best, with `wanted` terms."""
     words = " AND ".join(f'"{term}"' for term in name.terms)
     found = searcher.fetch(searcher.match(f"heading: ({words}) OR opening: ({words})", 8))

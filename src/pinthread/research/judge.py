@@ -1,4 +1,4 @@
-"""Turn weak signals into one probability, with weights that `tools/fit_judges.py` writes."""
+"""Turn weak signals into one probability, with weights that `train modules` fits."""
 
 import json
 import math
@@ -6,22 +6,33 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+from pinthread.research import modules
 
 Signals = Mapping[str, float]
+Weights = dict[str, dict[str, float]]
 
 
-@cache
-def weights() -> dict[str, dict[str, float]]:
-    loaded: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_bytes())
-    return loaded
+def weights() -> Weights:
+    """By judge, then by signal."""
+    return _load(modules.current())
 
 
 def probability(judge: str, signals: Signals) -> float:
-    """Logistic regression, by the named set of weights."""
+    """Logistic regression, by the named set of weights. A signal without a weight is ignored."""
     table = weights()[judge]
-    return logistic(table["bias"] + sum(table[name] * value for name, value in signals.items()))
+    return logistic(table["bias"] + sum(table.get(name, 0) * x for name, x in signals.items()))
 
 
 def logistic(logit: float) -> float:
-    return 1 / (1 + math.exp(-logit))
+    return (1 + math.tanh(logit / 2)) / 2
+
+
+def log_odds(chance: float) -> float:
+    """Kept within ±7, so that no signal is infinite."""
+    return math.log((chance + 1e-3) / (1 - chance + 1e-3))
+
+
+@cache
+def _load(folder: Path) -> Weights:
+    loaded: Weights = json.loads(modules.part(modules.JUDGES).read_bytes())
+    return loaded

@@ -32,7 +32,7 @@ class Question:
         self.text = text
         self.names = names_in(text)
         # A first word alone may be capitalised only for being first.
-        self._sure_names = [name for name in self.names if name.start or len(name.terms) > 1]
+        self.sure_names = [name for name in self.names if name.start or len(name.terms) > 1]
         counts = {term: searcher.count(f'"{term}"') for term in dict.fromkeys(bare(text))}
         self.weights = {t: math.log(1 + (searcher.size + 1) / (n + 1)) for t, n in counts.items()}
         self.unknown = [term for term, count in counts.items() if not count]
@@ -73,12 +73,12 @@ class Question:
         """The largest part of any one name or number in the question that is among `terms`."""
         left = set(terms)
         numbers = [(term,) for term in self.weights if any(map(str.isdigit, term))]
-        names = [name.terms for name in self._sure_names]
+        names = [name.terms for name in self.sure_names]
         return max((len(left & set(name)) / len(set(name)) for name in names + numbers), default=0)
 
     def name_absent_from(self, texts: Sequence[str]) -> Name | None:
         """A name that no single text has most of. Two halves in two texts are two other names."""
-        for name in self._sure_names:
+        for name in self.sure_names:
             wanted = set(name.terms)
             if all(len(wanted.intersection(bare(text))) <= len(wanted) / 2 for text in texts):
                 return name

@@ -58,7 +58,9 @@ def places_of(answer: str, text: str) -> list[Range]:
 
 def _plain(character: str) -> str:
     """One character for one, so that places in the folded text hold in the original."""
-    return unicodedata.normalize("NFKD", character)[0].lower()[0]
+    base = unicodedata.normalize("NFKD", character)[0]
+    # The first part of a Korean syllable is no stand-in for the syllable.
+    return (base if base.isascii() else character).lower()[0]
 
 
 def _with_signs(text: str, start: int, end: int) -> Range:

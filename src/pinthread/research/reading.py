@@ -31,7 +31,7 @@ class Reading:
     place: Range
     """The sentences of the passage that say so."""
     probability: float
-    signals: Mapping[str, float] = field(default_factory=dict)
+    signals: Mapping[str, float] = field(default_factory=dict, compare=False)
     """What the probability was judged from."""
 
 

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pinthread.evidence.runs import Step, Tool
-from pinthread.models.read import Span, Written, point_at_answer, write_answer
+from pinthread.models.chat import Chat
+from pinthread.models.read import Span, Written, point_at_answers, write_answer
 from pinthread.models.rerank import relevance
 from pinthread.research import hops
-from pinthread.research.context import context_of
-from pinthread.research.leads import Lead
+from pinthread.research.finding import Finding
+from pinthread.research.leads import Lead, passages_of
 from pinthread.research.question import Question
 from pinthread.research.quotes import Range, sentences
 from pinthread.store.reports import Progress
@@ -44,17 +45,23 @@ class Tools:
     subject: Searcher | None
     """The files that the question points at, if any."""
     progress: Progress
+    chat: Chat | None = None
 
     def __post_init__(self) -> None:
         self.steps: list[Step] = []
         self.model_calls = 0
+        self.leads: list[Lead] = []
+        """What the search for the question itself found."""
+        self.so_far: Finding | None = None
+        """What to show if a model fails from here on."""
 
     def search(self) -> list[Lead]:
         """Find the passages that the question itself leads to."""
         with self.call("search", self.question.text) as call:
             leads = hops.first_hop(self.question, self.searcher, self.subject)
-            call.found, call.model_calls = _likeliest_first(leads), 2
-        return leads
+            self.leads = sorted(leads, key=lambda lead: -lead.probability)
+            call.found, call.model_calls = passages_of(self.leads), 2
+        return self.leads
 
     def follow(self, lead: Lead) -> list[Lead]:
         """Find the passages that the names in one passage lead to."""
@@ -62,22 +69,24 @@ class Tools:
             leads = hops.next_hop(self.question, lead, self.searcher)
             best = max(leads, key=lambda new: new.probability, default=None)
             call.query = best.bridge.text if best and best.bridge else ""
-            call.found = _likeliest_first(leads)
+            call.found = passages_of(sorted(leads, key=lambda new: -new.probability))
         return leads
 
-    def write(self, query: str, leads: Sequence[Lead]) -> Written:
-        """Have the first reader answer from some passages together."""
-        with self.call("read", query, [lead.found for lead in leads]) as call:
-            written = write_answer(query, context_of(self.question, leads))
+    def write(self, query: str, context: str, given: Sequence[Found]) -> Written:
+        """Have the first reader answer from `context`, which is made of the `given` passages."""
+        with self.call("read", query, given) as call:
+            written = write_answer(query, context)
             call.result = written.text
         return written
 
-    def point(self, query: str, found: Found) -> Span:
-        """Have the second reader point at the answer in one passage."""
-        with self.call("read", query, [found]) as call:
-            span = point_at_answer(query, found.passage.in_context)
-            call.result = span.text if span.margin > 0 else None
-        return span
+    def point(self, asks: Sequence[tuple[str, Found]]) -> list[list[Span]]:
+        """Have the second reader point at the answers to each question in its passage."""
+        queries = " ".join(dict.fromkeys(query for query, _ in asks))
+        with self.call("read", queries, dict.fromkeys(found for _, found in asks)) as call:
+            spans = point_at_answers([(query, found.passage.in_context) for query, found in asks])
+            answers = (each[0].text for each in spans if each and each[0].margin > 0)
+            call.result = "; ".join(dict.fromkeys(answers)) or None
+        return spans
 
     def best_sentences(self, passages: Sequence[Found]) -> list[tuple[Found, Range]]:
         """Choose each passage's most relevant sentence, in any language."""
@@ -101,7 +110,3 @@ class Tools:
             seconds = round(time.perf_counter() - started, 3)
             self.steps.append(Step(tool, call.query, *pins, call.result, seconds))
             self.model_calls += call.model_calls
-
-
-def _likeliest_first(leads: Iterable[Lead]) -> list[Found]:
-    return [lead.found for lead in sorted(leads, key=lambda lead: -lead.probability)]

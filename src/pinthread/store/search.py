@@ -1,8 +1,9 @@
 """Find passages within a scope: by keyword, by meaning, or by both and a reranker."""
 
+import json
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -38,6 +39,12 @@ class Found:
     content_hash: str = field(compare=False)
     freshness: Freshness = field(compare=False)
 
+    @property
+    def document(self) -> tuple[str, str | None, str | None]:
+        """What counts as one source: a content, an attachment, or a corpus's rows of one title."""
+        passage = self.passage
+        return self.content_hash, passage.part, passage.record and (passage.title or passage.record)
+
     def pin(self, start: int = 0, end: int | None = None) -> Pin:
         pin = self.passage.pin(self.source, self.content_hash, start, end)
         return replace(pin, freshness=self.freshness)
@@ -46,10 +53,18 @@ class Found:
 class Searcher:
     """Lives for one search or question. Every method ranks only what is in scope."""
 
-    def __init__(self, database: Database, scope: Scope, vectors: Callable[[], Vectors]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        scope: Scope,
+        vectors: Callable[[], Vectors],
+        without: Collection[str] = (),
+    ) -> None:
+        """`without` names records of a corpus to leave out."""
         self.database = database
         self.scope = scope
         self._load_vectors = vectors
+        self._hidden = set(self._ids_of(without))
         self._copies: dict[int, tuple[str, str, Freshness]] = {}
 
     def search(self, query: str, limit: int, mode: Mode) -> list[tuple[Found, float]]:
@@ -107,9 +122,18 @@ class Searcher:
         found = []
         for passage_id in passage_ids:
             loaded = passages.load(self.database, passage_id)
-            if loaded and loaded[0] in self.scope.copies:
+            if loaded and self._sees(passage_id, loaded[0]):
                 found.append(Found(passage_id, loaded[1], *self._best_copy(loaded[0])))
         return found
+
+    def of_records(self, records: Collection[str]) -> list[Found]:
+        """The passages of some rows of a corpus."""
+        return self.fetch(self._ids_of(records))
+
+    def _ids_of(self, records: Collection[str]) -> list[int]:
+        sql = "SELECT id FROM passages WHERE record IN (SELECT value FROM json_each(?))"
+        rows = self.database.execute(sql, (json.dumps(list(records)),)) if records else ()
+        return [passage_id for (passage_id,) in rows]
 
     def _best_copy(self, content_id: int) -> tuple[str, str, Freshness]:
         """The first file that still has this content, or else the last that had it."""
@@ -126,18 +150,23 @@ class Searcher:
         """SQL for the passages in scope that match one parameter."""
         if self._sees_everything:
             return "FROM keywords WHERE keywords MATCH ?"
-        self.database.define("in_scope", 1, self.scope.copies.__contains__)
+        self.database.define("in_scope", 2, self._sees)
         return """FROM keywords CROSS JOIN passages ON passages.id = keywords.rowid
-                  WHERE keywords MATCH ? AND in_scope(content_id)"""
+                  WHERE keywords MATCH ? AND in_scope(passages.id, content_id)"""
+
+    def _sees(self, passage_id: int, content_id: int) -> bool:
+        return content_id in self.scope.copies and passage_id not in self._hidden
 
     @cached_property
     def _sees_everything(self) -> bool:
-        return bool(len(self.scope.copies) == self.database.one("SELECT count(*) FROM contents"))
+        contents = self.database.one("SELECT count(*) FROM contents")
+        return len(self.scope.copies) == contents and not self._hidden
 
     @cached_property
     def _vectors(self) -> tuple[Vectors, np.ndarray]:
         vectors = self._load_vectors()
-        return vectors, np.isin(vectors.content_ids, list(self.scope.copies))
+        in_scope = np.isin(vectors.content_ids, list(self.scope.copies))
+        return vectors, in_scope & ~np.isin(vectors.passage_ids, list(self._hidden))
 
 
 def _quotes(text: str, query: str) -> bool:

@@ -1,39 +1,19 @@
-"""Turn the passages behind an answer into claims. Code chooses and checks every quote."""
+"""Choose the quotes behind an answer that was read from a chain of passages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from pinthread.evidence.answers import Claim, Verdict
-from pinthread.evidence.graph import Fact, Graph
-from pinthread.evidence.pins import Pin
 from pinthread.research.candidates import Candidate
 from pinthread.research.leads import Lead
 from pinthread.research.names import bare, contains
+from pinthread.research.nodes import Quote
 from pinthread.research.question import Question
-from pinthread.research.quotes import Range, sentences, sentences_around
-from pinthread.store.search import Found, Searcher
+from pinthread.research.quotes import sentences, sentences_around
+from pinthread.store.search import Found
 
 WORTH_QUOTING = 0.15
 """The share of the question that one more quote has to account for."""
 MAX_QUOTES = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Quote:
-    found: Found
-    place: Range
-    value: str | None = None
-    """What it contributes: the name that leads on, or the answer."""
-
-    @property
-    def statement(self) -> str:
-        """The quote itself; for a table row, with each value after its header."""
-        passage = self.found.passage
-        return passage.prose if passage.headers else passage.text[slice(*self.place)]
-
-    @property
-    def in_context(self) -> str:
-        return f"{self.found.passage.heading} {self.statement}"
 
 
 def quotes_for(question: Question, answer: Candidate, leads: Sequence[Lead]) -> list[Quote]:
@@ -67,7 +47,7 @@ def quotes_for(question: Question, answer: Candidate, leads: Sequence[Lead]) -> 
             break
         same = [n for n, quote in enumerate(quotes) if quote.found == extra.found]
         quotes.insert(same[0] if same else 0, extra)
-    return quotes
+    return _linked(quotes)
 
 
 def quotes_from(question: Question, leads: Sequence[Lead]) -> list[Quote]:
@@ -84,32 +64,11 @@ def quotes_from(question: Question, leads: Sequence[Lead]) -> list[Quote]:
     return quotes
 
 
-def checked(
-    quotes: Sequence[Quote], searcher: Searcher, chain_length: int
-) -> tuple[tuple[Claim, ...], Graph]:
-    """A claim and a fact for each quote. Within the chain, a fact rests on the one before."""
-    claims, facts = [], []
-    for number, quote in enumerate(quotes, 1):
-        pin = quote.found.pin(*quote.place)
-        verdict: Verdict = (
-            "supported" if is_at_pin(pin, quote.found.id, searcher) else "unsupported"
-        )
-        claims.append(Claim(quote.statement, (pin,), verdict))
-        depends_on = (f"fact{number - 1}",) if 1 < number <= chain_length else ()
-        facts.append(Fact(f"fact{number}", depends_on, quote.statement, quote.value, pin))
-    return tuple(claims), Graph(facts=tuple(facts))
-
-
-def is_at_pin(pin: Pin, passage_id: int, searcher: Searcher) -> bool:
-    """Whether the file is unchanged, and its stored text has the quote just where the pin says."""
-    if not pin.quote or pin.freshness != "current":
-        return False
-    for stored in searcher.fetch([passage_id]):
-        start = -1
-        while (start := stored.passage.text.find(pin.quote, start + 1)) >= 0:
-            if stored.pin(start, start + len(pin.quote)) == pin:
-                return True
-    return False
+def _linked(quotes: Sequence[Quote]) -> list[Quote]:
+    linked: list[Quote] = []
+    for quote in quotes:
+        linked.append(replace(quote, rests_on=tuple(linked[-1:])))
+    return linked
 
 
 def _fullest(question: Question, found: Found, said: Sequence[str]) -> Quote:

@@ -1,0 +1,164 @@
+"""The `plan` strategy.
+
+Chains of passages are followed first: they find the tables, guide each step's search, and are
+what is left when a plan fails. A plan that ends sure of itself needs no second opinion. Otherwise
+the question is also read whole, and each of the two answers is weighed in view of the other.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pinthread.evidence.plans import Plan
+from pinthread.models.language import is_english
+from pinthread.research.chains import explore
+from pinthread.research.chat import ChatReader, compose
+from pinthread.research.finding import NOT_FOUND, Finding
+from pinthread.research.judge import probability
+from pinthread.research.leads import Lead, passages_of
+from pinthread.research.proposal import RELIABLE
+from pinthread.research.quoting import best_quotes, on_subject
+from pinthread.research.reading import Reader
+from pinthread.research.steps.execution import Execution
+from pinthread.research.steps.planned import Planned
+from pinthread.research.steps.rescoring import DEFAULT_ADAPTERS, Adapters
+from pinthread.research.steps.retrieval import Retriever
+from pinthread.research.steps.small import SmallReader
+from pinthread.research.tables import answer_from_tables
+from pinthread.research.tools import Tools
+from pinthread.research.whole import Whole
+from pinthread.store.search import Found
+
+SURE = 0.85
+"""The probability from which a plan's answer is given without reading the question whole."""
+WORTH_SHOWING = 0.35
+"""The probability from which it is given although the whole question found nothing."""
+OPEN_QUOTES = 6
+FEW_SOURCES = 3
+PASSAGES_SHOWN = 6
+"""To a chat model, for the answer that it writes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Planning:
+    """Each field switches a part off, for the ablations of `eval`."""
+
+    decompose: bool = True
+    resolve: bool = True
+    adapters: Adapters | None = None
+    chains: bool = True
+
+    def __call__(self, tools: Tools) -> Finding:
+        leads = self.leads(tools)
+        found = answer_from_tables(tools, passages_of(leads))
+        execution = None
+        if found is None:
+            execution = self.execution(tools, leads)
+            if tools.chat:
+                found = _by_large_model(tools, execution, leads)
+            else:
+                found = _by_small_models(tools, execution, leads if self.chains else [])
+        consulted = [*found.consulted, *_consulted(leads if self.chains else [], execution)]
+        found = replace(found, consulted=list(dict.fromkeys(consulted)))
+        if not tools.chat:
+            return found
+        tools.so_far = found
+        return compose(tools, tools.chat, found, found.consulted[:PASSAGES_SHOWN])
+
+    def leads(self, tools: Tools) -> list[Lead]:
+        follows = self.chains and is_english(tools.question.text)
+        return explore(tools.search(), tools.follow) if follows else tools.search()
+
+    def execution(self, tools: Tools, leads: Sequence[Lead]) -> Execution | None:
+        """The plan, filled in as far as it can be. None where the whole question serves as well."""
+        text = tools.question.text
+        if not tools.chat and not is_english(text):
+            return None
+        reader: Reader = ChatReader(tools.chat) if tools.chat else SmallReader()
+        plan = (reader.plan(tools) if self.decompose else None) or Plan.of_one(text)
+        if plan.is_one_question and self.chains and not tools.chat:
+            return None
+        chained = chances(leads) if self.chains else {}
+        retriever = Retriever(tools, chained, self.adapters or DEFAULT_ADAPTERS)
+        execution = Execution(plan, reader, retriever, self.resolve)
+        if not plan.is_open:
+            execution.run()
+        return execution
+
+
+def weighed(
+    tools: Tools, execution: Execution | None, leads: Sequence[Lead]
+) -> tuple[Planned | None, Whole]:
+    """The two routes to an answer. The second is left nothing to read when the first is sure."""
+    answers = execution.answers if execution else []
+    planned = Planned(execution, answers[0]) if execution and answers else None
+    is_sure = planned and probability("planned alone", planned.signals({})) > SURE
+    english = is_english(tools.question.text) and not is_sure
+    readable = [lead for lead in leads if english and all(map(is_english, lead.texts))]
+    return planned, Whole(tools, readable, {each.text: each.probability for each in answers})
+
+
+def _by_small_models(tools: Tools, execution: Execution | None, leads: Sequence[Lead]) -> Finding:
+    planned, whole = weighed(tools, execution, leads)
+    best = whole.proposal()
+    if planned:
+        others = whole.answers
+        chance = probability("planned" if others else "planned alone", planned.signals(others))
+        if chance > (best.probability if best else WORTH_SHOWING * bool(leads)):
+            best = planned.proposal(chance)
+    if execution and execution.plan.is_open and not (best and best.probability >= RELIABLE):
+        return _open_quotes(tools, leads)
+    found = best.finding() if best else NOT_FOUND
+    if execution and (missing := execution.missing) and found.status in ("partial", "not_found"):
+        is_unexplained = not best or found.missing == best.weakest
+        found = replace(found, missing=missing) if is_unexplained else found
+    return _or_quotes(tools, found, leads, whole.leads if not planned else leads)
+
+
+def _by_large_model(tools: Tools, execution: Execution | None, leads: Sequence[Lead]) -> Finding:
+    assert execution is not None
+    if execution.plan.is_open:
+        return _open_quotes(tools, leads)
+    for best in execution.answers[:1]:
+        planned = Planned(execution, best)
+        return planned.proposal(min(each.probability for each in planned.readings)).finding()
+    return NOT_FOUND
+
+
+def _open_quotes(tools: Tools, leads: Sequence[Lead]) -> Finding:
+    """A question such as "What changed?" shares no word with the few files that it is put to."""
+    direct = [lead for lead in leads if not lead.parent]
+    are_few = tools.subject or len({lead.found.document for lead in direct}) <= FEW_SOURCES
+    why = "This needs a written answer, which takes a larger model: see --model."
+    return best_quotes(tools, direct if are_few else on_subject(leads), why, OPEN_QUOTES)
+
+
+def _or_quotes(
+    tools: Tools, found: Finding, leads: Sequence[Lead], read: Sequence[Lead]
+) -> Finding:
+    """Quote what the readers cannot read, or what only mentions the thing asked about."""
+    question, direct = tools.question, on_subject(leads)
+    foreign = [lead for lead in direct if lead not in read]
+    is_silent = found.status == "not_found"
+    if foreign and (is_silent or (found.status == "partial" and leads[0] in foreign)):
+        return best_quotes(tools, foreign, "The built-in readers know only English.")
+    if is_silent and question.is_only_names:
+        naming = [lead for lead in direct if not question.name_absent_from(lead.texts)]
+        return best_quotes(tools, naming, "The files mention this, but do not say it in a word.")
+    return found
+
+
+def chances(leads: Sequence[Lead]) -> dict[Found, float]:
+    """Each passage with the probability of its first route."""
+    found: dict[Found, float] = {}
+    for lead in leads:
+        found.setdefault(lead.found, lead.probability)
+    return found
+
+
+def _consulted(leads: Sequence[Lead], execution: Execution | None) -> list[Found]:
+    """By the probability that a chain or a step needs each."""
+    by_chain = chances(leads)
+    by_step: Mapping[Found, float] = execution.consulted if execution else {}
+    return sorted(
+        by_chain | dict(by_step), key=lambda f: (1 - by_chain.get(f, 0)) * (1 - by_step.get(f, 0))
+    )

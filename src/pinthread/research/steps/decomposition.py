@@ -1,0 +1,39 @@
+"""Q-DREAM's question decomposition, by flan-t5 with an adapter.
+
+The planner writes a terse form of the plan language, since each token takes a pass through it.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pinthread.evidence.plans import Plan, PlanError, PlanStep, Term
+from pinthread.models.planner import write_plan
+from pinthread.research.steps.standins import StandIns
+
+AS_ASKED = "whole"
+"""Stands for the plan whose one step is the question itself."""
+
+
+def decompose(question: str, adapter: Path) -> Plan | None:
+    stand_ins = StandIns.of(question)
+    written, log_probability = write_plan(stand_ins.hide(question), adapter)
+    if written == AS_ASKED:
+        return replace(Plan.of_one(question), log_probability=log_probability)
+    try:
+        plan = Plan.parse(written).reworded(stand_ins.reveal)
+    except PlanError:
+        return None
+    return Plan(tuple(map(_with_question_mark, plan.steps)), log_probability)
+
+
+def example(question: str, plan: Plan) -> tuple[str, str]:
+    """What the planner is given, and what it should write, for `decompose` to return `plan`."""
+    stand_ins = StandIns.of(question)
+    if plan == Plan.of_one(question):
+        return stand_ins.hide(question), AS_ASKED
+    terse = plan.reworded(lambda text: stand_ins.hide(text).rstrip("? "))
+    return stand_ins.hide(question), str(terse).replace(" ; ", "; ")
+
+
+def _with_question_mark(step: PlanStep) -> PlanStep:
+    return replace(step, terms=(Term(f"{step.question}?"),)) if step.is_reading else step

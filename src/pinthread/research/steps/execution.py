@@ -1,0 +1,226 @@
+"""Fill a plan in: resolve each step from those that it needs, then look it up or compute it.
+
+The paper keeps one passage for each step and never looks back. Here a step keeps a few outcomes.
+A later step starts from the likeliest, and backs up to another for as long as that one could
+still do better than what has been found.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, product
+
+from pinthread.evidence.operations import Incomputable, same_value
+from pinthread.evidence.plans import REFERENCE, Plan
+from pinthread.research.names import bare
+from pinthread.research.nodes import Item, Quote, in_order
+from pinthread.research.reading import Ask, Reader, Reading
+from pinthread.research.steps.outcomes import Outcome, lineage_of, operate, probability_of
+from pinthread.research.steps.retrieval import Retriever
+from pinthread.store.search import Found
+
+Parents = Mapping[int, Outcome]
+
+KEPT = 3
+"""Outcomes of one step, and attempts at it."""
+WORTH_TRYING = 0.15
+"""As a share of the likeliest start's probability."""
+PASSAGES = 5
+LIST_PASSAGES = 12
+LIST_RELEVANT = 0.1
+MAX_ITEMS = 25
+"""Of a list, for which a later step is looked up."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Lookup:
+    """A resolved question. A step has one, or one for each item of the list that it needs."""
+
+    ask: Ask
+    rests_on: tuple[Item, ...]
+    label: str | None
+    gap: str | None
+
+
+@dataclass
+class Execution:
+    plan: Plan
+    reader: Reader
+    retriever: Retriever
+    resolve: bool = True
+    outcomes: dict[int, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
+    """By step, likeliest first."""
+    failures: dict[int, str] = field(default_factory=dict)
+    """By step, what is missing if it has no outcome."""
+    consulted: dict[Found, float] = field(default_factory=dict)
+    """With the probability that a step needs it."""
+
+    @property
+    def answers(self) -> list[Outcome]:
+        return self.outcomes[len(self.plan.steps)]
+
+    @property
+    def missing(self) -> str | None:
+        """What stopped the plan, if it has no answer."""
+        failed = (self.failures[n] for n in sorted(self.failures) if not self.outcomes[n])
+        return next(failed, None)
+
+    def run(self) -> None:
+        for wave in self.plan.waves():
+            starts = {number: self._starts(number) for number in wave}
+            for attempt in range(KEPT):
+                tried = [
+                    (number, parents)
+                    for number in wave
+                    for parents in starts[number][attempt : attempt + 1]
+                    if self._could_do_better(number, parents)
+                ]
+                self._look_up([x for x in tried if self.plan.steps[x[0] - 1].is_reading])
+            for number in wave:
+                if not self.plan.steps[number - 1].is_reading:
+                    self._compute(number, starts[number])
+
+    def _starts(self, number: int) -> list[Parents]:
+        """An outcome for each step that this one needs, in each consistent way, best first."""
+        needs = self.plan.steps[number - 1].needs
+        ways = islice(product(*(self.outcomes[needed] for needed in needs)), KEPT**4)
+        chances = {}
+        for way in ways:
+            lineage = lineage_of(dict(zip(needs, way, strict=True)))
+            if len({outcome.number for outcome in lineage}) == len(lineage):
+                chances[way] = probability_of(lineage)
+        least = WORTH_TRYING * max(chances.values(), default=0)
+        likely = sorted(
+            (way for way in chances if chances[way] >= least), key=lambda w: -chances[w]
+        )
+        return [dict(zip(needs, way, strict=True)) for way in likely]
+
+    def _could_do_better(self, number: int, parents: Parents) -> bool:
+        best = self.outcomes[number][:1]
+        # Its own reading will not be certain either.
+        return not best or 0.8 * probability_of(lineage_of(parents)) > best[0].probability
+
+    def _compute(self, number: int, starts: Sequence[Parents]) -> None:
+        step = self.plan.steps[number - 1]
+        for parents in starts:
+            try:
+                self._keep([operate(number, step, parents)])
+            except Incomputable as error:
+                self.failures.setdefault(number, str(error))
+        for best in self.outcomes[number][:1]:
+            with self.retriever.tools.call("compute", str(step), passages_in(best.lineage)) as call:
+                call.result, call.model_calls = best.text, 0
+
+    def _look_up(self, tried: Sequence[tuple[int, Parents]]) -> None:
+        """Read for all of these attempts in one batch."""
+        lookups = [list(self._lookups(number, parents)) for number, parents in tried]
+        asks = [lookup.ask for each in lookups for lookup in each]
+        readings = iter(self.reader.read(self.retriever.tools, asks) if asks else [])
+        for (number, parents), own in zip(tried, lookups, strict=True):
+            answered = [(lookup, next(readings)) for lookup in own]
+            self._keep(_outcomes(number, parents, answered))
+            for lookup in own[:1]:
+                self.failures.setdefault(number, f"No passage answers “{lookup.ask.question}”")
+
+    def _lookups(self, number: int, parents: Parents) -> Iterator[_Lookup]:
+        step, start = self.plan.steps[number - 1], probability_of(lineage_of(parents))
+        many = step.kind == "list"
+        named = (zip(parent.items, parent.names, strict=True) for parent in parents.values())
+        for way in islice(product(*named), MAX_ITEMS):
+            chosen = dict(zip(parents, way, strict=True))
+            items = tuple(item for item, _ in way)
+            names = {needed: name if self.resolve else "it" for needed, (_, name) in chosen.items()}
+            question = resolved(step.question, names)
+            ranked = self.retriever.retrieve(question, _passages_behind(items), many)
+            for found, chance in ranked.items():
+                self.consulted[found] = max(self.consulted.get(found, 0), start**0.5 * chance)
+            passages, gap = self._for_list(ranked) if many else (first(ranked, PASSAGES), None)
+            label = next((name for n, (_, name) in chosen.items() if parents[n].is_list), None)
+            yield _Lookup(Ask(question, passages, many), items, label, gap)
+
+    def _for_list(self, ranked: Mapping[Found, float]) -> tuple[dict[Found, float], str | None]:
+        """A list is whole only if every passage in scope was read, or judged irrelevant."""
+        relevant = {found: chance for found, chance in ranked.items() if chance >= LIST_RELEVANT}
+        read, size = first(relevant, LIST_PASSAGES), self.retriever.tools.searcher.size
+        examined = len(ranked) - len(relevant) + len(read)
+        gap = f"Passages: {examined:,} of {size:,} examined, so the list may lack items."
+        return read, gap if examined < size else None
+
+    def _keep(self, new: Sequence[Outcome]) -> None:
+        for outcome in new:
+            kept: list[Outcome] = []
+            for each in sorted([*self.outcomes[outcome.number], outcome], key=_unlikeliness):
+                if not any(_repeats(each, better) for better in kept):
+                    kept.append(each)
+            self.outcomes[outcome.number] = kept[:KEPT]
+
+
+def resolved(question: str, names: Mapping[int, str]) -> str:
+    return REFERENCE.sub(lambda reference: names[int(reference[1])], question)
+
+
+def passages_in(outcomes: Sequence[Outcome]) -> list[Found]:
+    return list(dict.fromkeys(reading.found for each in outcomes for reading in each.readings))
+
+
+def _passages_behind(items: Sequence[Item]) -> list[Found]:
+    nodes = in_order(item.node for item in items if item.node)
+    return list(dict.fromkeys(node.found for node in nodes if isinstance(node, Quote)))
+
+
+def _outcomes(
+    number: int, parents: Parents, answered: Sequence[tuple[_Lookup, Sequence[Reading]]]
+) -> list[Outcome]:
+    """One for each reading of a single question; or one that holds a whole list."""
+
+    def outcome(read: Sequence[tuple[_Lookup, Reading]], is_list: bool, gap: str | None) -> Outcome:
+        choices = tuple(node for p in parents.values() if p.by_label for node in p.nodes)
+        items = []
+        for lookup, reading in read:
+            rests_on = (*(item.node for item in lookup.rests_on if item.node), *choices)
+            quote = Quote(reading.found, reading.place, reading.value, rests_on)
+            items.append(Item(reading.value, lookup.label, quote))
+        nodes = tuple(item.node for item in items if item.node)
+        readings = {reading: lookup.ask.question for lookup, reading in read}
+        return Outcome(number, parents, tuple(items), nodes, readings, is_list, gap=gap)
+
+    if not any(p.is_list for p in parents.values()) and not answered[0][0].ask.many:
+        [(lookup, readings)] = answered
+        return [outcome([(lookup, reading)], False, None) for reading in readings[: 3 * KEPT]]
+
+    read = [
+        (x, r)
+        for x, readings in answered
+        for r in (_distinct(readings) if x.ask.many else readings[:1])
+    ]
+    wanted = max((len(parent.items) for parent in parents.values() if parent.is_list), default=1)
+    gap = next((lookup.gap for lookup, _ in answered if lookup.gap), None)
+    if (settled := sum(bool(readings) for _, readings in answered)) < wanted:
+        open_ = ", ".join(x.label or "" for x, readings in answered if not readings)
+        gap = f"Items: {settled} of {wanted} examined" + (
+            f"; nothing found for {open_}." if open_ else "."
+        )
+    return [outcome(read, True, gap)] if read or not wanted else []
+
+
+def _distinct(readings: Sequence[Reading]) -> list[Reading]:
+    """A name that comes twice is one item. Two invoices for one amount are two."""
+    seen: dict[object, Reading] = {}
+    for reading in readings:
+        is_figure = any(map(str.isdigit, reading.value)) and not reading.value[0].isalpha()
+        seen.setdefault((bare(reading.value), is_figure and reading.found.document), reading)
+    return list(seen.values())
+
+
+def first(ranked: Mapping[Found, float], count: int) -> dict[Found, float]:
+    return dict(islice(ranked.items(), count))
+
+
+def _unlikeliness(outcome: Outcome) -> float:
+    return -outcome.probability
+
+
+def _repeats(outcome: Outcome, better: Outcome) -> bool:
+    """Whether it gives the same value, or a part or a longer form of it."""
+    a, b = set(bare(outcome.text)), set(bare(better.text))
+    return same_value(outcome.text, better.text) or bool(a and b and (a <= b or b <= a))

@@ -1,0 +1,1 @@
+"""Train the modules that plan, retrieve and weigh answers."""
