@@ -86,7 +86,7 @@ def point_at_answers(pairs: Sequence[tuple[str, str]]) -> list[list[Span]]:
     tokenizer, model = _load(POINTER, "AutoModelForQuestionAnswering")
     # On a CPU, padding costs more than a batch saves.
     size = 1 if model.device.type == "cpu" else GPU_BATCH
-    found = []
+    found: list[list[Span]] = []
     for batch in (pairs[start : start + size] for start in range(0, len(pairs), size)):
         questions, contexts = map(list, zip(*batch, strict=True))
         tokens = tokenizer(
@@ -110,7 +110,7 @@ def _spans(context: str, tokens: Any, scores: Any) -> list[Span]:
 
     in_context = torch.tensor([side == 1 for side in tokens.sequence_ids])
     allowed = (in_context[:, None] & in_context[None, :]).triu().tril(MAX_ANSWER_TOKENS)
-    spans = []
+    spans: list[Span] = []
     while len(spans) < SPANS and allowed.any():
         first, last = divmod(int(scores.masked_fill(~allowed, -torch.inf).argmax()), len(scores))
         allowed[: last + 1, first:] = False

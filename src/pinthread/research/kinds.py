@@ -4,6 +4,7 @@ from typing import Literal
 
 import regex
 
+from pinthread.evidence.dates import MONTH
 from pinthread.evidence.values import Date, values_in
 
 Kind = Literal["date", "number", "person", "place"]
@@ -38,7 +39,8 @@ def misfit(question: str, answer: str) -> bool:
         return not (has_date or regex.search(r"\d", answer))
     if kind == "number":
         return has_date or not values
-    return kind is not None and (has_date or not regex.search(r"\p{L}", answer))
+    is_figure = has_date or regex.fullmatch(rf"\P{{L}}*|{MONTH}", answer)
+    return kind is not None and bool(is_figure)
 
 
 def as_asked(question: str, answer: str) -> str:

@@ -29,6 +29,13 @@ class Quote:
     def in_context(self) -> str:
         return f"{self.found.passage.heading} {self.statement}"
 
+    @property
+    def with_lead_in(self) -> str:
+        """With the start of its paragraph, which says whom a pronoun in it means."""
+        passage = self.found.passage
+        before = "" if passage.headers else passage.text[: self.place[0]].rpartition("\n\n")[2]
+        return f"{passage.heading} {before}{self.statement}"
+
 
 @dataclass(frozen=True, slots=True)
 class Item:
@@ -86,7 +93,7 @@ def evidence_of(nodes: Iterable[Node]) -> tuple[tuple[Claim, ...], Graph]:
             ids[node], statement = f"operation{len(operations) + 1}", node.result.statement
             pins[node] = tuple(dict.fromkeys(pin for each in node.rests_on for pin in pins[each]))
             operands = tuple(
-                Operand(x.text, x.label, x.node and ids[x.node]) for x in node.operands
+                Operand(x.text, x.label, ids[x.node] if x.node else None) for x in node.operands
             )
             operations.append(
                 Operation(ids[node], depends_on, node.kind, node.result.value, operands, statement)

@@ -108,9 +108,11 @@ def _by_small_models(tools: Tools, execution: Execution | None, leads: Sequence[
     if execution and execution.plan.is_open and not (best and best.probability >= RELIABLE):
         return _open_quotes(tools, leads)
     found = best.finding() if best else NOT_FOUND
-    if execution and (missing := execution.missing) and found.status in ("partial", "not_found"):
-        is_unexplained = not best or found.missing == best.weakest
-        found = replace(found, missing=missing) if is_unexplained else found
+    if execution and execution.missing:
+        if best is None:
+            found = replace(found, missing=execution.missing)
+        elif found.missing == best.weakest:
+            found = replace(found, missing=f"{best.weakest} {execution.missing}")
     return _or_quotes(tools, found, leads, whole.leads if not planned else leads)
 
 

@@ -29,7 +29,7 @@ ON_POINT = 5.0
 """The reranker's logit from which a passage very likely holds the answer."""
 GUESSED = 0.5
 """The probability given to the writer's yes, no or choice. It is right little more often."""
-JUDGEMENT = Doubt("This is a small model's judgement of the quotes; please check it against them.")
+JUDGEMENT = "This is a small model's judgement of the quotes; please check it against them."
 
 
 @dataclass
@@ -129,9 +129,10 @@ class Whole:
             return None
         written = write_from(self.tools, question.text, chosen).text
         option = _option(question, written, texts)
-        doubt = Doubt(JUDGEMENT.reason, keeps_answer=option is not None)
+        doubt = Doubt(JUDGEMENT, keeps_answer=option is not None)
         chance = GUESSED if option else 0
-        return Proposal(option or "", quotes_from(question, chosen), chance, "", lambda: doubt)
+        quotes = quotes_from(question, chosen)
+        return Proposal(option or "", quotes, chance, JUDGEMENT, lambda: doubt)
 
 
 def _option(question: Question, written: str, texts: Sequence[str]) -> str | None:

@@ -50,7 +50,7 @@ def lessons(practice: Practice) -> dict[str, tuple[Watcher, Callable[[], list[Ex
 
 def fit_judges(practice: Practice) -> dict[str, int]:
     """Returns the number of examples that each judge was fitted on."""
-    fitted = {}
+    fitted: dict[str, int] = {}
     for name, (watcher, exercises) in lessons(practice).items():
         examples = Examples()
         practice.watch(exercises(), partial(watcher, examples), f"Practising {name}")

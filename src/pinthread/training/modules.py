@@ -12,14 +12,13 @@ from pinthread.evidence.plain import Plain
 from pinthread.research import modules
 from pinthread.store.reports import Progress
 from pinthread.training.judges import fit_judges
-from pinthread.training.planner import examples_from, train_planner
+from pinthread.training.planner import everyday_examples, examples_from, train_planner
 from pinthread.training.practice import Practice, held_out
 from pinthread.training.retriever import train_retriever
 from pinthread.training.rows import read_data_sets
 
 Part = Literal["planner", "retriever", "judges"]
 
-EPOCHS = 2.0
 SCRATCH = "libraries"
 
 
@@ -54,14 +53,15 @@ def train_modules(
     if "planner" in parts:
         unseen = {row.question for data_set in data_sets for row in held_out(data_set)}
         rows = [row for each in data_sets for row in each.rows if row.question not in unseen]
-        examples = examples_from(rows)[-limit:] if limit else examples_from(rows)
-        train_planner(examples, out / modules.PLANNER, EPOCHS, progress)
+        given, everyday = examples_from(rows)[:limit], everyday_examples()[:limit]
+        train_planner(given, everyday, out / modules.PLANNER, progress)
+        examples = len(given) + len(everyday)
     if "retriever" in parts:
         compared = train_retriever(practice, out / modules.RETRIEVER)
     if "judges" in parts:
         fitted = fit_judges(practice)
     shutil.rmtree(out / SCRATCH, ignore_errors=True)
-    return Trained(str(out), len(examples) if examples else None, compared, fitted)
+    return Trained(str(out), examples, compared, fitted)
 
 
 def _prepare(out: Path) -> None:

@@ -29,10 +29,14 @@ REPEATS = 2
 the rest. Long plans are rare, so those are always repeated."""
 
 
-def examples_from(rows: Iterable[Row]) -> list[Example]:
-    """The rows that can be turned into plans, and the everyday questions."""
+def everyday_examples() -> list[Example]:
     pairs = (line.split("\t") for line in EVERYDAY_PLANS.read_text("utf-8").splitlines())
-    counts = Counter(example(question, Plan.parse(plan)) for question, plan in pairs)
+    return [example(question, Plan.parse(plan)) for question, plan in pairs]
+
+
+def examples_from(rows: Iterable[Row]) -> list[Example]:
+    """Of the rows that can be turned into plans."""
+    counts: Counter[Example] = Counter()
     for row in rows:
         if plan := plan_of(row):
             is_long = len(plan.steps) > 2 and plan.steps[-1].is_reading
@@ -41,8 +45,9 @@ def examples_from(rows: Iterable[Row]) -> list[Example]:
 
 
 def train_planner(
-    examples: Sequence[Example], out: Path, epochs: float, progress: Progress
+    given: Sequence[Example], everyday: Sequence[Example], out: Path, progress: Progress
 ) -> None:
+    """First on everything. Then mostly on the everyday examples, which alone teach arithmetic."""
     import torch
     from peft import LoraConfig, get_peft_model
 
@@ -50,6 +55,20 @@ def train_planner(
     tokenizer, base = planner.base()
     model = get_peft_model(base, LoraConfig(r=RANK, lora_alpha=RANK, target_modules=LAYERS))
 
+    _teach(model, tokenizer, _groups([*everyday, *given], 2), LEARNING_RATE, progress)
+    _teach(model, tokenizer, last_groups(given, everyday), LEARNING_RATE * 2 / 3, progress)
+    planner.save(model, out)
+
+
+def last_groups(given: Sequence[Example], everyday: Sequence[Example]) -> list[list[Example]]:
+    reminders = random.Random(0).sample(given, min(len(given), len(everyday)))
+    computed = [each for each in everyday if "|" in each[1]]
+    return _groups([*everyday, *everyday, *computed, *reminders], 1)
+
+
+def _teach(
+    model: Any, tokenizer: Any, groups: Sequence[list[Example]], rate: float, progress: Progress
+) -> None:
     def loss_of(group: Sequence[Example]) -> Any:
         questions, plans = zip(*group, strict=True)
         given = tokenizer([planner.prompt(q) for q in questions], padding=True, return_tensors="pt")
@@ -59,17 +78,16 @@ def train_planner(
         # Each token weighs the same, whether its group has short plans or long ones.
         return output.loss * wanted.attention_mask.sum() / (GROUP * TYPICAL_TOKENS)
 
-    groups = _groups(examples, epochs)
     batches = [groups[n : n + GROUPS_A_STEP] for n in range(0, len(groups), GROUPS_A_STEP)]
-    losses = descend(model, batches, lambda b: sum(map(loss_of, b)) / len(b), LEARNING_RATE)
+    losses = descend(model, batches, lambda b: sum(map(loss_of, b)) / len(b), rate)
     for done, loss in enumerate(losses, 1):
         progress(done, len(batches), f"Training the planner, loss {loss:.2f}")
-    planner.save(model, out)
 
 
 def _groups(examples: Sequence[Example], epochs: float) -> list[list[Example]]:
     """Examples of about one length go together, since padding costs as much as text."""
-    shuffler, groups = random.Random(0), []
+    shuffler = random.Random(0)
+    groups: list[list[Example]] = []
     wanted = max(1, round(epochs * len(examples) / GROUP))
     while len(groups) < wanted:
         ordered = sorted(

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from pinthread.models.embed import Space, embed_query
 from pinthread.models.retriever import SHARED, Blocks
-from pinthread.research.steps.rescoring import COSINE_WEIGHT, blended, shape_of
+from pinthread.research.steps.rescoring import COSINE_WEIGHT, Adapters, rescored_by, shape_of
 from pinthread.research.steps.retrieval import SEARCH_HITS, Retriever
 from pinthread.research.tools import Tools
 from pinthread.training.descent import descend
@@ -102,14 +102,10 @@ def _loss(blocks: Blocks, batch: Sequence[Choice]) -> Any:
 
 
 def _compared(blocks: Blocks, tested: Sequence[Choice]) -> dict[str, float]:
-    def is_right(choice: Choice, block: str | None) -> bool:
+    def is_right(choice: Choice, adapters: Adapters) -> bool:
         scores = choice.logits
-        if block:
-            scores = blended(scores, blocks.cosines(block, choice.step, choice.texts))
+        if adapters != "none":
+            scores = rescored_by(blocks, choice.step, choice.texts, scores, adapters)
         return int(np.argmax(scores)) == choice.right
 
-    return {
-        "none": fmean(is_right(each, None) for each in tested),
-        "shared": fmean(is_right(each, SHARED) for each in tested),
-        "clustered": fmean(is_right(x, blocks.block_for(shape_of(x.step))) for x in tested),
-    }
+    return {kind: fmean(is_right(each, kind) for each in tested) for kind in get_args(Adapters)}

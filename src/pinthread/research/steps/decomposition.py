@@ -3,6 +3,7 @@
 The planner writes a terse form of the plan language, since each token takes a pass through it.
 """
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,19 @@ from pinthread.research.steps.standins import StandIns
 AS_ASKED = "whole"
 """Stands for the plan whose one step is the question itself."""
 
+_DIFFERS = r"than|differ|more|less|fewer|left|remain|minus|subtract|exceed|above|below|over|under|gap|change|\b(?:rise|rose|grow|grew|fall|fell|drop|[a-z]+crease|sav|after|apart|short)"  # noqa: E501
+_CUES = {
+    "sum": r"total|together|combined|\badd|\bsum|plus|overall|\ball\b|both|across|between them|includ",  # noqa: E501
+    "mean": r"average|\bmean",
+    "subtract": _DIFFERS,
+    "gap": _DIFFERS,
+    "percent": r"per ?cent|%|share|proportion|fraction",
+    "years": r"^(?!.*how many (?:days|weeks|months|hours))",
+    "months": r"months",
+    "days": r"days|how long",
+}
+"""A sum in place of a difference recomputes perfectly. So the question must bear the choice out."""
+
 
 def decompose(question: str, adapter: Path) -> Plan | None:
     stand_ins = StandIns.of(question)
@@ -22,6 +36,8 @@ def decompose(question: str, adapter: Path) -> Plan | None:
     try:
         plan = Plan.parse(written).reworded(stand_ins.reveal)
     except PlanError:
+        return None
+    if not all(re.search(_CUES.get(step.kind, ""), question, re.I) for step in plan.steps):
         return None
     return Plan(tuple(map(_with_question_mark, plan.steps)), log_probability)
 

@@ -10,6 +10,7 @@ from pinthread.research.steps.standins import StandIns
 Adapters = Literal["none", "shared", "clustered"]
 
 DEFAULT_ADAPTERS: Adapters = "none"
+RESCORED = 5
 COSINE_WEIGHT = 20.0
 """Logits for a unit of cosine: the scale at which the adapters are trained."""
 
@@ -17,18 +18,28 @@ COSINE_WEIGHT = 20.0
 def rescored(
     step: str, texts: Sequence[str], logits: Sequence[float], adapters: Adapters
 ) -> list[float]:
-    """The reranker's logits, averaged with the adapter's opinion at the same level."""
     if adapters == "none" or not texts:
         return list(logits)
-    blocks = retriever.load(modules.part(modules.RETRIEVER))
+    return rescored_by(
+        retriever.load(modules.part(modules.RETRIEVER)), step, texts, logits, adapters
+    )
+
+
+def rescored_by(
+    blocks: retriever.Blocks,
+    step: str,
+    texts: Sequence[str],
+    logits: Sequence[float],
+    adapters: Adapters,
+) -> list[float]:
+    """The reranker's best few trade logits, by the sum of its opinion and the adapter's."""
     block = retriever.SHARED if adapters == "shared" else blocks.block_for(shape_of(step))
-    return blended(logits, blocks.cosines(block, step, texts))
+    best = sorted(range(len(texts)), key=lambda n: -logits[n])[:RESCORED]
+    cosines = dict(zip(best, blocks.cosines(block, step, [texts[n] for n in best]), strict=True))
+    reordered = sorted(best, key=lambda n: -logits[n] - COSINE_WEIGHT * cosines[n])
+    traded = {new: logits[old] for new, old in zip(reordered, best, strict=True)}
+    return [traded.get(n, logit) for n, logit in enumerate(logits)]
 
 
 def shape_of(step: str) -> str:
     return StandIns.of(step).hide(step)
-
-
-def blended(logits: Sequence[float], cosines: Sequence[float]) -> list[float]:
-    mixed = [(x + COSINE_WEIGHT * cosine) / 2 for x, cosine in zip(logits, cosines, strict=True)]
-    return [x - max(mixed) + max(logits) for x in mixed]

@@ -18,6 +18,7 @@ from pinthread.research.candidates import overlap
 from pinthread.research.judge import log_odds, probability
 from pinthread.research.kinds import as_asked, kind_asked, misfit
 from pinthread.research.names import bare, likeness, names_in
+from pinthread.research.nodes import Quote
 from pinthread.research.question import Question
 from pinthread.research.quotes import Range, places_of, sentences, sentences_around
 from pinthread.research.reading import Ask, Reading
@@ -130,7 +131,7 @@ class _Step:
             return None
         words = set(bare(value))
         touching = (s.margin for s in spans if s.text == text or overlap(s.text, value) >= 0.5)
-        margin = max(NO_MARGIN, *touching, NO_MARGIN)
+        margin = max([NO_MARGIN, *touching])
         trust = math.exp(written.log_probability) if written else 0
         agrees = overlap(value, written.text) if written else 0
         kind = kind_asked(question.text)
@@ -151,6 +152,7 @@ class _Step:
             "unnamed": kind in ("person", "place") and not value[0].isupper(),
             "trimmed": trimmed,
             "trimmed_person": trimmed and kind == "person",
+            "names_missing": question.names_missing([Quote(found, place).with_lead_in]),
             "coverage": self._coverage(found, place),
             "length": math.log(1 + len(value.split())),
         }
@@ -158,9 +160,7 @@ class _Step:
         return Reading(value, found, place, probability("value", signals), signals)
 
     def _coverage(self, found: Found, place: Range) -> float:
-        passage = found.passage
-        text = passage.prose if passage.headers else passage.text[slice(*place)]
-        return self.question.share(bare(f"{passage.heading} {text}"))
+        return self.question.share(bare(Quote(found, place).in_context))
 
 
 def _items(ranked: Sequence[Reading]) -> Iterator[Reading]:
