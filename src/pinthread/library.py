@@ -1,4 +1,4 @@
-"""The public `Library`. The command line calls nothing else."""
+"""The public `Library`, behind every command but those that score or train."""
 
 import os
 import sqlite3

@@ -27,6 +27,7 @@ def test_independent_steps_share_a_wave():
         ("Who built Tern? ; Who built Skua?", "uses step 1"),
         ("Who built Tern? ; shout | #1", "no operation"),
         ("When was Tern built? ; years | #1", "wrong number"),
+        ("When was it due? ; When was it due? ; days | #1 | #2", "repeats"),
         ("sum | 2 | 2", "nothing that was looked up"),
         ("What does it cost? ; sum | #1 and more", "neither one step"),
         ("quote | risks ; count | #1", "last step"),

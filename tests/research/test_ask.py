@@ -127,7 +127,9 @@ def test_an_unreadable_subject_is_not_answered_from_another_file(library, write)
 
 def test_an_answer_that_is_not_in_the_source_is_never_given(everyday, monkeypatch):
     monkeypatch.setattr(tools, "write_answer", lambda *_: Written("£9,999", 0, -9))
-    monkeypatch.setattr(tools, "point_at_answer", lambda *_: Span("£9,999", 20))
+    monkeypatch.setattr(
+        tools, "point_at_answers", lambda pairs: [[Span("£9,999", 20)]] * len(pairs)
+    )
 
     assert everyday.ask("What is the monthly rent?").answer is None
 
@@ -191,7 +193,7 @@ def test_a_run_records_its_steps(everyday):
     run = everyday.show(answer.run)
 
     assert run.answer == answer
-    assert {step.tool for step in run.steps} == {"search", "follow", "read"}
+    assert {step.tool for step in run.steps} == {"plan", "search", "follow", "read"}
     assert "Platform" in [step.query for step in run.steps]
     assert len(run.steps) == answer.usage.tool_calls
 

@@ -11,7 +11,7 @@ constant or `today`, after an optional label. A step that needs a list is done f
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from pinthread.evidence.operations import ARITY
@@ -19,6 +19,8 @@ from pinthread.evidence.operations import ARITY
 MAX_STEPS = 12
 READINGS = ("find", "list", "quote")
 REFERENCE = re.compile(r"#(\d+)")
+NUMBER_SIGN = "＃"
+"""Stands in a plan for a # of the user's own, as in "invoice #1042"."""
 
 
 class PlanError(ValueError):
@@ -52,7 +54,7 @@ class PlanStep:
     @property
     def needs(self) -> tuple[int, ...]:
         """The numbers of the steps whose values this one uses."""
-        numbers = (int(n) for term in self.terms for n in REFERENCE.findall(term.text))
+        numbers = (int(n) for term in self.terms for n in REFERENCE.findall(str(term)))
         return tuple(dict.fromkeys(numbers))
 
     def __str__(self) -> str:
@@ -80,6 +82,8 @@ class Plan:
                 raise PlanError(f"Step {number} refers to a step that does not come before it.")
             if not step.is_reading and not step.needs:
                 raise PlanError(f"Step {number} computes with nothing that was looked up.")
+            if step in steps[: number - 1]:
+                raise PlanError(f"Step {number} repeats an earlier step.")
             if step.kind == "quote" and number < len(steps):
                 raise PlanError("Only the last step can be a quote.")
         used = {needed for step in steps for needed in step.needs}
@@ -90,7 +94,7 @@ class Plan:
     @classmethod
     def of_one(cls, question: str) -> "Plan":
         """The plan that asks the question as it stands."""
-        return cls((PlanStep("find", (Term(question),)),))
+        return cls((PlanStep("find", (Term(escaped(question)),)),))
 
     @property
     def is_one_question(self) -> bool:
@@ -118,6 +122,17 @@ class Plan:
 
     def __str__(self) -> str:
         return " ; ".join(map(str, self.steps))
+
+
+def escaped(question: str) -> str:
+    """The question as a planner must see it, so that nothing in it passes for a reference."""
+    return question.replace("#", NUMBER_SIGN)
+
+
+def resolved(text: str, values: Mapping[int, str]) -> str:
+    """A question or a label, with the value of each step that it refers to."""
+    filled = REFERENCE.sub(lambda reference: values.get(int(reference[1]), reference[0]), text)
+    return filled.replace(NUMBER_SIGN, "#")
 
 
 def _step(text: str) -> PlanStep:

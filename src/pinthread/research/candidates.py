@@ -6,7 +6,7 @@ answer counts only if it stands in the passage.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pinthread.models.read import Span, Written
@@ -143,6 +143,12 @@ def _signals(
         pointer = logistic(reading.span.margin / 3) * overlap(text, reading.span.text)
         signals |= {f"{name}_writer": trust * writer, f"{name}_pointer": trust * pointer}
     return signals
+
+
+def agreement(answer: str, others: Mapping[str, float]) -> tuple[float, float]:
+    """How far other answers, with their probabilities, speak for this one and against it."""
+    same = max((chance * overlap(answer, text) for text, chance in others.items()), default=0)
+    return same, max(others.values(), default=0) - same
 
 
 def overlap(first: str, second: str) -> float:

@@ -46,14 +46,18 @@ def unstated(question: Question, quotes: Sequence[Quote]) -> Doubt | None:
     said, own = [quote.in_context for quote in quotes], quotes[-1]
     # A row is one of many like it, so without the exact match its value is no guess at all.
     is_prose = not own.found.passage.headers
-    if word := question.operation_beyond(said):
-        return Doubt(
-            f"“{word}” has to be worked out, and no quote states the result.", (), is_prose
-        )
+    if doubt := uncomputed(question, said):
+        return replace(doubt, keeps_answer=is_prose)
     if question.asks_for_count and regex.search(r"\p{Sc}", own.value or ""):
         return Doubt("These have to be counted, and no quote states the result.", (), False)
     if name := question.name_absent_from([quote.found.passage.in_context for quote in quotes]):
         return Doubt(f"These sources do not mention {name.text}.", (), is_prose)
+    return None
+
+
+def uncomputed(question: Question, texts: Sequence[str]) -> Doubt | None:
+    if word := question.operation_beyond(texts):
+        return Doubt(f"“{word}” has to be worked out, and no quote states the result.")
     return None
 
 

@@ -15,10 +15,12 @@ from pinthread.research.chat import ChatReader, compose
 from pinthread.research.finding import NOT_FOUND, Finding
 from pinthread.research.judge import probability
 from pinthread.research.leads import Lead, passages_of
+from pinthread.research.nodes import evidence_of
 from pinthread.research.proposal import RELIABLE
 from pinthread.research.quoting import best_quotes, on_subject
 from pinthread.research.reading import Reader
-from pinthread.research.steps.execution import Execution
+from pinthread.research.steps.execution import Execution, passages_in
+from pinthread.research.steps.outcomes import probability_of
 from pinthread.research.steps.planned import Planned
 from pinthread.research.steps.rescoring import DEFAULT_ADAPTERS, Adapters
 from pinthread.research.steps.retrieval import Retriever
@@ -80,8 +82,11 @@ class Planning:
         chained = chances(leads) if self.chains else {}
         retriever = Retriever(tools, chained, self.adapters or DEFAULT_ADAPTERS)
         execution = Execution(plan, reader, retriever, self.resolve)
-        if not plan.is_open:
-            execution.run()
+        try:
+            if not plan.is_open:
+                execution.run()
+        finally:
+            tools.so_far = _unfinished(execution)
         return execution
 
 
@@ -92,28 +97,33 @@ def weighed(
     answers = execution.answers if execution else []
     planned = Planned(execution, answers[0]) if execution and answers else None
     is_sure = planned and probability("planned alone", planned.signals({})) > SURE
-    english = is_english(tools.question.text) and not is_sure
-    readable = [lead for lead in leads if english and all(map(is_english, lead.texts))]
+    readable = [] if is_sure else _readable(tools, leads)
     return planned, Whole(tools, readable, {each.text: each.probability for each in answers})
+
+
+def _readable(tools: Tools, leads: Sequence[Lead]) -> list[Lead]:
+    english = is_english(tools.question.text)
+    return [lead for lead in leads if english and all(map(is_english, lead.texts))]
 
 
 def _by_small_models(tools: Tools, execution: Execution | None, leads: Sequence[Lead]) -> Finding:
     planned, whole = weighed(tools, execution, leads)
-    best = whole.proposal()
+    best, second = whole.proposal(), None
     if planned:
         others = whole.answers
         chance = probability("planned" if others else "planned alone", planned.signals(others))
+        second = planned.proposal(chance)
         if chance > (best.probability if best else WORTH_SHOWING * bool(leads)):
-            best = planned.proposal(chance)
+            best, second = second, best
     if execution and execution.plan.is_open and not (best and best.probability >= RELIABLE):
         return _open_quotes(tools, leads)
-    found = best.finding() if best else NOT_FOUND
+    found = best.finding(second) if best else NOT_FOUND
     if execution and execution.missing:
         if best is None:
-            found = replace(found, missing=execution.missing)
+            found = _failed(execution)
         elif found.missing == best.weakest:
             found = replace(found, missing=f"{best.weakest} {execution.missing}")
-    return _or_quotes(tools, found, leads, whole.leads if not planned else leads)
+    return _or_quotes(tools, found, leads)
 
 
 def _by_large_model(tools: Tools, execution: Execution | None, leads: Sequence[Lead]) -> Finding:
@@ -123,7 +133,19 @@ def _by_large_model(tools: Tools, execution: Execution | None, leads: Sequence[L
     for best in execution.answers[:1]:
         planned = Planned(execution, best)
         return planned.proposal(min(each.probability for each in planned.readings)).finding()
-    return NOT_FOUND
+    return _failed(execution)
+
+
+def _failed(execution: Execution) -> Finding:
+    """Values that tie, or are in two currencies, are no silence of the files."""
+    if execution.could_not_compute and probability_of(execution.reached) > WORTH_SHOWING:
+        return _unfinished(execution)
+    return replace(NOT_FOUND, missing=execution.missing or NOT_FOUND.missing)
+
+
+def _unfinished(execution: Execution) -> Finding:
+    evidence = evidence_of(node for outcome in execution.reached for node in outcome.nodes)
+    return Finding("partial", None, execution.missing, *evidence, passages_in(execution.reached))
 
 
 def _open_quotes(tools: Tools, leads: Sequence[Lead]) -> Finding:
@@ -134,12 +156,11 @@ def _open_quotes(tools: Tools, leads: Sequence[Lead]) -> Finding:
     return best_quotes(tools, direct if are_few else on_subject(leads), why, OPEN_QUOTES)
 
 
-def _or_quotes(
-    tools: Tools, found: Finding, leads: Sequence[Lead], read: Sequence[Lead]
-) -> Finding:
+def _or_quotes(tools: Tools, found: Finding, leads: Sequence[Lead]) -> Finding:
     """Quote what the readers cannot read, or what only mentions the thing asked about."""
     question, direct = tools.question, on_subject(leads)
-    foreign = [lead for lead in direct if lead not in read]
+    readable = _readable(tools, direct)
+    foreign = [lead for lead in direct if lead not in readable]
     is_silent = found.status == "not_found"
     if foreign and (is_silent or (found.status == "partial" and leads[0] in foreign)):
         return best_quotes(tools, foreign, "The built-in readers know only English.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pinthread.evidence.operations import same_value
 from pinthread.research.doubts import Doubt
 from pinthread.research.finding import Finding
 from pinthread.research.nodes import Node, evidence_of
@@ -22,8 +23,13 @@ class Proposal:
     doubt: Callable[[], Doubt | None]
     """The checks in code, which only the winning proposal needs."""
 
-    def finding(self) -> Finding:
+    def finding(self, second: "Proposal | None" = None) -> Finding:
+        """A `second` proposal of the same answer may bring quotes that leave no doubt."""
         doubt = self.doubt()
+        if doubt and not doubt.quotes and second and same_value(self.answer, second.answer):
+            other = second.finding()
+            if other.status == "answered":
+                return other
         claims, graph = evidence_of([*self.nodes, *(doubt.quotes if doubt else ())])
         is_likely = self.probability >= RELIABLE
         if doubt is None:

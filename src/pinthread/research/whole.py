@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pinthread.research.candidates import Candidate, candidates, overlap, write_from
+from pinthread.research.candidates import Candidate, agreement, candidates, overlap, write_from
 from pinthread.research.context import worth_reading
 from pinthread.research.doubts import Doubt, disputed, unstated, unworded
 from pinthread.research.judge import Signals, log_odds, probability
@@ -75,15 +75,15 @@ class Whole:
         question, best = self.tools.question, self.candidates[0]
         chosen = worth_reading(self.leads)
         quoted = [quote.found.passage.in_context for quote in self._quotes]
-        same = max((p * overlap(best.text, text) for text, p in self.others.items()), default=0)
+        agrees, differs = agreement(best.text, self.others)
         rivals = (c.probability for c in self.candidates if overlap(c.text, best.text) < 0.5)
         return {
             **self.absence_signals(),
             "answer": log_odds(best.probability),
             "confirmed": best.confirmed,
             "rival": max(rivals, default=0),
-            "plan_agrees": same,
-            "plan_differs": max(self.others.values(), default=0) - same,
+            "plan_agrees": agrees,
+            "plan_differs": differs,
             "lead": best.lead.probability,
             "second_lead": sorted(lead.probability for lead in chosen)[-2:][0],
             "quoted": 1 - question.share(question.left_after(quoted)),

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pinthread.evaluation.rows import read_bytes, rows
-from pinthread.evidence.plans import REFERENCE
+from pinthread.evidence.plans import REFERENCE, resolved
 from pinthread.library import Library
 from pinthread.research.finding import NOT_FOUND, Finding
-from pinthread.research.steps.execution import resolved
 from pinthread.research.tools import Tools
 from pinthread.store.reports import Progress
 from pinthread.training.labels import as_question
@@ -110,6 +109,7 @@ class Practice:
             self.progress(done, len(exercises), what)
 
             def strategy(tools: Tools, exercise: Exercise = exercise) -> Finding:
+                tools.chat = None  # One may be set in the environment. It must not see this data.
                 watcher(exercise, tools)
                 return NOT_FOUND
 

@@ -25,7 +25,7 @@ class Examples:
         from sklearn.linear_model import LogisticRegression
 
         with modules.using(folder):
-            weights = judge.weights()
+            weights = judge.weights()  # Changed in place, so the next lesson runs with them.
         changed = {}
         for name, examples in self.by_judge.items():
             signals, labels, counts = zip(*examples, strict=True)

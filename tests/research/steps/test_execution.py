@@ -115,6 +115,51 @@ def test_a_plan_that_fails_leaves_the_answer_to_the_chains(ask):
     assert answer.answer == "1902"
 
 
+def test_a_tie_is_shown_with_its_quotes_and_is_no_silence(ask):
+    answer = ask(
+        "Which builder is older, that of the Tern or of the Petrel?",
+        "Who built the Tern? ; Who built the Petrel? ; When was #1 founded? ; "
+        "When was #2 founded? ; least | Tern = #3 | Petrel = #4",
+        chains=False,
+    )
+
+    assert (answer.status, answer.answer) == ("partial", None)
+    assert "tied at 1902" in answer.missing
+    assert len(answer.claims) >= 3
+
+
+def test_a_label_may_be_an_earlier_value(ask):
+    answer = ask(
+        "Which is older, the builder of the Tern or of the Skua?",
+        "Who built the Tern? ; Who built the Skua? ; When was #1 founded? ; "
+        "When was #2 founded? ; least | #1 = #3 | #2 = #4",
+    )
+
+    assert answer.answer == "Dunmore Works"
+
+
+@pytest.mark.parametrize(
+    ("question", "plan"),
+    [
+        ("How many yards built the Tern?", "Who built the Tern? ; count | #1"),
+        ("Was the Tern launched after 1950?", "When was the Tern launched? ; greater | #1 | 1990"),
+        (
+            "Was the Tern not launched after 1950?",
+            "When was the Tern launched? ; greater | #1 | 1950",
+        ),
+    ],
+)
+def test_a_plan_that_is_not_the_question_is_never_answered(ask, question, plan):
+    assert ask(question, plan, chains=False).status != "answered"
+
+
+def test_a_number_sign_in_the_question_is_no_reference(library, write):
+    path = write("a.txt", "Invoice #1 was paid by Ana Roy.\n\nThe office is in Kelby.")
+
+    for strategy in (Planning(), Planning(decompose=False, chains=False)):
+        assert library.ask("Who paid invoice #1?", path, strategy=strategy).answer == "Ana Roy"
+
+
 def test_sources_that_disagree_are_both_shown(library, write, docs):
     write("survey.txt", "The Oxcombe bridge opened in 1932.")
     write("guide.txt", "The Oxcombe bridge opened in 1936, with a parade.")

@@ -55,7 +55,12 @@ def _beside_code(question: Question, found: Finding, draft: Draft) -> Finding:
     if short is None:
         return found
     if found.status != "conflicting" and not _agrees(question, short, found, draft):
-        return found  # Its explanation leads to another result.
+        # Its explanation leads to another result. A model is bad at sums, but it may well have
+        # seen that the plan compares the wrong way round.
+        is_choice = found.graph.operations[-1].kind in ("least", "most", "greater")
+        if is_choice and found.status == "answered":
+            return _doubted(found, f"On a last reading, the model gave “{short.text}” instead.")
+        return found
     quotes = [each for each in draft.sentences if not each.rests_on_computation]
     return _with(found, [each for each in quotes if not _adds_figures(question, each)], keep=True)
 

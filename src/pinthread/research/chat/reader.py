@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import pycld2
 
-from pinthread.evidence.plans import Plan, PlanError
+from pinthread.evidence.plans import Plan, PlanError, escaped
 from pinthread.models.chat import Chat, Prompt, Reply
 from pinthread.models.language import is_english
 from pinthread.research.chat.exhibits import (
@@ -48,7 +48,7 @@ class ChatReader:
         note = wording.notes["language"].format(language=language) if is_foreign else ""
         turns: tuple[str, ...] = ()
         for _ in range(2):
-            prompt = wording.prompt(*turns, note=note, question=question)
+            prompt = wording.prompt(*turns, note=note, question=escaped(question))
             reply = Errand(tools, self.chat, "plan", question).ask(prompt)
             try:
                 if reply.cut:
@@ -89,14 +89,14 @@ def _readings(ask: Ask, shown: Sequence[Sentence], reply: Reply, offered: int) -
     if finds_nothing(lines):
         return []
     is_whole = len(shown) == offered and not reply.cut
-    found: dict[tuple[str, Found | None], Reading] = {}
+    found: dict[object, Reading] = {}
     for line in lines:
         if reading := _located(Cited.parse(line, len(shown)), shown):
             # A list that was read or written only in part must not pass for the whole list.
             limit = MISPLACED if ask.many and not is_whole else AS_CITED
             signals = {"as_cited": float(reading.probability == AS_CITED), "whole": float(is_whole)}
             reading = replace(reading, probability=min(reading.probability, limit), signals=signals)
-            found.setdefault((reading.value, None if ask.many else reading.found), reading)
+            found.setdefault((reading.value, reading.found, ask.many and reading.place), reading)
     return sorted(found.values(), key=lambda reading: -reading.probability)
 
 

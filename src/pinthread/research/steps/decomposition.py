@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from pinthread.evidence.plans import Plan, PlanError, PlanStep, Term
+from pinthread.evidence.plans import Plan, PlanError, PlanStep, Term, escaped
 from pinthread.models.planner import write_plan
 from pinthread.research.steps.standins import StandIns
 
@@ -29,6 +29,8 @@ _CUES = {
 
 
 def decompose(question: str, adapter: Path) -> Plan | None:
+    """None if the planner wrote no valid plan, or one that the question does not bear out."""
+    question = escaped(question)
     stand_ins = StandIns.of(question)
     written, log_probability = write_plan(stand_ins.hide(question), adapter)
     if written == AS_ASKED:
@@ -37,7 +39,8 @@ def decompose(question: str, adapter: Path) -> Plan | None:
         plan = Plan.parse(written).reworded(stand_ins.reveal)
     except PlanError:
         return None
-    if not all(re.search(_CUES.get(step.kind, ""), question, re.I) for step in plan.steps):
+    is_cued = all(re.search(_CUES.get(step.kind, ""), question, re.I) for step in plan.steps)
+    if not is_cued or not stand_ins.are_all_known(written):
         return None
     return Plan(tuple(map(_with_question_mark, plan.steps)), log_probability)
 

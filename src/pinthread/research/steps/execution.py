@@ -5,17 +5,25 @@ A later step starts from the likeliest, and backs up to another for as long as t
 still do better than what has been found.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 
 from pinthread.evidence.operations import Incomputable, same_value
-from pinthread.evidence.plans import REFERENCE, Plan
+from pinthread.evidence.plans import Plan, resolved
+from pinthread.evidence.values import parse
 from pinthread.research.names import bare
 from pinthread.research.nodes import Item, Quote, in_order
 from pinthread.research.reading import Ask, Reader, Reading
-from pinthread.research.steps.outcomes import Outcome, lineage_of, operate, probability_of
+from pinthread.research.steps.outcomes import (
+    Outcome,
+    choices_in,
+    lineage_of,
+    operate,
+    probability_of,
+)
 from pinthread.research.steps.retrieval import Retriever
 from pinthread.store.search import Found
 
@@ -64,6 +72,17 @@ class Execution:
         """What stopped the plan, if it has no answer."""
         failed = (self.failures[n] for n in sorted(self.failures) if not self.outcomes[n])
         return next(failed, None)
+
+    @property
+    def reached(self) -> list[Outcome]:
+        """The likeliest outcome of each step that has one."""
+        return [each[0] for _, each in sorted(self.outcomes.items()) if each]
+
+    @property
+    def could_not_compute(self) -> bool:
+        """Whether every value was found, and the operation on them is what failed."""
+        steps = enumerate(self.plan.steps, 1)
+        return not self.answers and all(self.outcomes[n] for n, step in steps if step.is_reading)
 
     def run(self) -> None:
         for wave in self.plan.waves():
@@ -141,9 +160,12 @@ class Execution:
     def _for_list(self, ranked: Mapping[Found, float]) -> tuple[dict[Found, float], str | None]:
         """A list is whole only if every passage in scope was read, or judged irrelevant."""
         relevant = {found: chance for found, chance in ranked.items() if chance >= LIST_RELEVANT}
-        read, size = first(relevant, LIST_PASSAGES), self.retriever.tools.searcher.size
+        searcher = self.retriever.tools.searcher
+        read, size = first(relevant, LIST_PASSAGES), searcher.size
         examined = len(ranked) - len(relevant) + len(read)
         gap = f"Passages: {examined:,} of {size:,} examined, so the list may lack items."
+        if searcher.scope.unread:
+            return read, f"{gap} Some files could not be read."
         return read, gap if examined < size else None
 
     def _keep(self, new: Sequence[Outcome]) -> None:
@@ -153,10 +175,6 @@ class Execution:
                 if not any(_repeats(each, better) for better in kept):
                     kept.append(each)
             self.outcomes[outcome.number] = kept[:KEPT]
-
-
-def resolved(question: str, names: Mapping[int, str]) -> str:
-    return REFERENCE.sub(lambda reference: names[int(reference[1])], question)
 
 
 def passages_in(outcomes: Sequence[Outcome]) -> list[Found]:
@@ -174,10 +192,9 @@ def _outcomes(
     """One for each reading of a single question; or one that holds a whole list."""
 
     def outcome(read: Sequence[tuple[_Lookup, Reading]], is_list: bool, gap: str | None) -> Outcome:
-        choices = tuple(node for p in parents.values() if p.by_label for node in p.nodes)
         items = []
         for lookup, reading in read:
-            rests_on = (*(item.node for item in lookup.rests_on if item.node), *choices)
+            rests_on = (*(item.node for item in lookup.rests_on if item.node), *choices_in(parents))
             quote = Quote(reading.found, reading.place, reading.value, rests_on)
             items.append(Item(reading.value, lookup.label, quote))
         nodes = tuple(item.node for item in items if item.node)
@@ -193,13 +210,16 @@ def _outcomes(
         for x, readings in answered
         for r in (_distinct(readings) if x.ask.many else readings[:1])
     ]
-    wanted = max((len(parent.items) for parent in parents.values() if parent.is_list), default=1)
+    wanted = math.prod(len(parent.items) for parent in parents.values())
     gap = next((lookup.gap for lookup, _ in answered if lookup.gap), None)
     if (settled := sum(bool(readings) for _, readings in answered)) < wanted:
         open_ = ", ".join(x.label or "" for x, readings in answered if not readings)
         gap = f"Items: {settled} of {wanted} examined" + (
             f"; nothing found for {open_}." if open_ else "."
         )
+    places = [(r.value, r.found.document) for lookup, r in read if lookup.ask.many]
+    if len(set(places)) < len(places):
+        gap = gap or "One source gives the same figure twice, which may be one item or two."
     return [outcome(read, True, gap)] if read or not wanted else []
 
 
@@ -207,8 +227,7 @@ def _distinct(readings: Sequence[Reading]) -> list[Reading]:
     """A name that comes twice is one item. Two invoices for one amount are two."""
     seen: dict[object, Reading] = {}
     for reading in readings:
-        is_figure = any(map(str.isdigit, reading.value)) and not reading.value[0].isalpha()
-        seen.setdefault((bare(reading.value), is_figure and reading.found.document), reading)
+        seen.setdefault(reading if parse(reading.value) else bare(reading.value), reading)
     return list(seen.values())
 
 

@@ -9,11 +9,12 @@ from functools import cached_property
 from pinthread.evidence.graph import Operand
 from pinthread.evidence.operations import ARITY, Incomputable, compute
 from pinthread.evidence.ordering import FILTERS
-from pinthread.evidence.plans import REFERENCE, PlanStep, Term
+from pinthread.evidence.plans import REFERENCE, PlanStep, Term, resolved
 from pinthread.research.nodes import Item, Node, Worked
 from pinthread.research.reading import Reading
 
 _KEEPS_ITEMS = (*FILTERS, "equal", "sort")
+_AGGREGATES = ("count", "sum", "mean", "median", "min", "max", "least", "most", "sort")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +62,19 @@ def probability_of(outcomes: Sequence[Outcome]) -> float:
     return math.prod(min((r.probability for r in o.readings), default=1) for o in outcomes)
 
 
+def choices_in(parents: Mapping[int, Outcome]) -> tuple[Node, ...]:
+    """The filters among them. An item that was dropped is still part of why a result is so."""
+    return tuple(node for parent in parents.values() if parent.by_label for node in parent.nodes)
+
+
 def operate(number: int, step: PlanStep, parents: Mapping[int, Outcome]) -> Outcome:
     """Compute a step. An operation of two operands is done for each item of a list."""
     columns = [_items(term, parents) for term in step.terms]
-    listed = [parent for parent in parents.values() if parent.is_list]
-    # An item that a filter dropped is still part of why the result is what it is.
-    choices = tuple(node for p in parents.values() if p.by_label for node in p.nodes)
+    operands_from = {term.text for term in step.terms}
+    listed = [p for n, p in parents.items() if p.is_list and f"#{n}" in operands_from]
+    choices = choices_in(parents)
+    if step.kind in _AGGREGATES and not listed and len(columns) == 1:
+        raise Incomputable("One value was found where a list was needed.")
     if listed and ARITY[step.kind] == (2, 2):
         if len(listed) > 1:
             raise Incomputable("Two lists cannot be paired item by item.")
@@ -95,12 +103,11 @@ def _shared(number: int, parents: Mapping[int, Outcome], columns: list[list[Item
 
 
 def _items(term: Term, parents: Mapping[int, Outcome]) -> list[Item]:
+    label = term.label and resolved(term.label, {n: p.text for n, p in parents.items()})
     if reference := REFERENCE.fullmatch(term.text):
         items = parents[int(reference[1])].items
-        return [Item(item.text, term.label or item.label, item.node) for item in items]
-    return [
-        Item(date.today().isoformat() if term.text.lower() == "today" else term.text, term.label)
-    ]
+        return [Item(item.text, label or item.label, item.node) for item in items]
+    return [Item(date.today().isoformat() if term.text.lower() == "today" else term.text, label)]
 
 
 def _worked(kind: str, operands: Sequence[Item], also: tuple[Node, ...]) -> Worked:

@@ -1,12 +1,17 @@
 """The answer of a plan that has been filled in, and how far to trust it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pinthread.research.candidates import overlap
-from pinthread.research.doubts import Doubt, disputed, unstated
+import regex
+
+from pinthread.evidence.operations import same_value
+from pinthread.evidence.plans import REFERENCE, Plan
+from pinthread.evidence.values import Number, parse, values_in
+from pinthread.research.candidates import agreement
+from pinthread.research.doubts import Doubt, disputed, uncomputed, unstated
 from pinthread.research.judge import Signals, log_odds
 from pinthread.research.names import bare
 from pinthread.research.nodes import Node, Quote, in_order
@@ -19,6 +24,8 @@ from pinthread.research.steps.outcomes import Outcome
 RIVALS_FROM = 12
 """So many of the consulted passages are searched for a sentence that says otherwise."""
 JUDGEMENT = "“{}” is a model's judgement of the quote; please check it."
+SAMPLED = "The small reader takes one answer from each passage, so the list may lack items."
+_CONDITION = regex.compile(r"(?<!#)\b\d[\d,.]*(?<=\d)|\b(?:not|never|except|without)\b|n['’]t\b")
 
 
 @dataclass
@@ -47,7 +54,7 @@ class Planned:
         plan, best = self.execution.plan, self.best
         question = self.execution.retriever.tools.question
         passages = [reading.found.passage.in_context for reading in self.readings]
-        same = max((p * overlap(best.text, text) for text, p in others.items()), default=0)
+        agrees, differs = agreement(best.text, others)
         is_computed = not plan.steps[-1].is_reading
         signals = {
             "steps": log_odds(best.probability),
@@ -62,8 +69,8 @@ class Planned:
             "is_computed": is_computed,
             "is_choice": is_computed and question.is_closed,
             "in_question": not question.is_closed and set(bare(best.text)) <= set(question.weights),
-            "whole_agrees": same,
-            "whole_differs": max(others.values(), default=0) - same,
+            "whole_agrees": agrees,
+            "whole_differs": differs,
         }
         # An operation takes the place of some of the question's words.
         dropped = question.share(question.left_after([str(plan)]))
@@ -73,18 +80,23 @@ class Planned:
         tools, plan = self.execution.retriever.tools, self.execution.plan
         if gap := next((outcome.gap for outcome in self.best.lineage if outcome.gap), None):
             return Doubt(gap)
-        if name := tools.question.name_absent_from([str(plan)]):
-            return Doubt(f"The steps leave out {name.text}.")
-        if plan.steps[-1].is_reading and all(step.is_reading for step in plan.steps):
-            said = [reading.found.passage.in_context for reading in self.readings]
-            if word := tools.question.operation_beyond(said):
-                return Doubt(f"“{word}” has to be worked out, and no quote states the result.")
+        if doubt := _unfaithful(plan, tools.question):
+            return doubt
+        if doubt := _implausible(self.nodes):
+            return doubt
+        said = [reading.found.passage.in_context for reading in self.readings]
+        if all(step.is_reading for step in plan.steps) and (
+            doubt := uncomputed(tools.question, said)
+        ):
+            return doubt
         consulted = self.execution.consulted
         passages = sorted(consulted, key=lambda found: -consulted[found])[:RIVALS_FROM]
         for outcome in self.best.lineage:
             for reading, asked in outcome.readings.items():
                 if "guessed" in reading.signals:
                     return Doubt(JUDGEMENT.format(reading.value))
+                if "sampled" in reading.signals:
+                    return Doubt(SAMPLED)
                 step = Question(asked, tools.searcher)
                 quotes = [Quote(reading.found, reading.place, reading.value)]
                 is_item = plan.steps[outcome.number - 1].kind == "list"
@@ -92,6 +104,35 @@ class Planned:
                 if doubt := doubt or (None if is_item else disputed(tools, step, quotes, passages)):
                     return doubt if outcome is self.best else _about(asked, reading, doubt)
         return None
+
+
+def _unfaithful(plan: Plan, question: Question) -> Doubt | None:
+    """A name, figure or negation that the plan lost, or a constant that it made up."""
+    name, written = question.name_absent_from([str(plan)]), _CONDITION.findall(str(plan))
+    lost = [each for each in _CONDITION.findall(question.text) if each not in written]
+    if name or lost:
+        return Doubt(f"The steps leave out “{name.text if name else lost[0]}”.")
+    given = [question.text[start:end] for start, end, _ in values_in(question.text)]
+    for term in (term for step in plan.steps if not step.is_reading for term in step.terms):
+        is_figure = not REFERENCE.match(term.text) and values_in(term.text)
+        if is_figure and not any(same_value(term.text, g) for g in given):
+            return Doubt(f"The steps use {term.text}, which is not in the question.")
+    return None
+
+
+def _implausible(nodes: Sequence[Node]) -> Doubt | None:
+    """What comes of operands in the wrong order, or of reading one value for both."""
+    for node in nodes:
+        if isinstance(node, Quote) or node.kind in ("join", "common", "count"):
+            continue
+        quotes = [item.node for item in node.operands if isinstance(item.node, Quote)]
+        if node.kind not in ("same", "equal") and len(set(quotes)) < len(quotes):
+            return Doubt("Two of the steps were answered with the same words.")
+        result = parse(node.result.value)
+        amount = result.amount if isinstance(result, Number) else 0
+        if (node.kind == "percent" and amount > 100) or (node.kind == "subtract" and amount < 0):
+            return Doubt("The two values may have been taken in the wrong order.")
+    return None
 
 
 def _about(asked: str, reading: Reading, doubt: Doubt) -> Doubt:

@@ -36,7 +36,7 @@ class Retriever:
             # The items of a list do not compete: each is judged as if it were the best.
             alone = {"behind_best": 0, "rank": 0, "named_behind": 0} if many else {}
             judged = {f: probability("passage", {**s, **alone}) for f, s in signals.items()}
-            call.found = ranked = sorted(judged, key=lambda found: -judged[found])
+            ranked = sorted(judged, key=lambda found: -judged[found])
             call.found, call.model_calls = ranked[:SEARCH_HITS], 2 + (self.adapters != "none")
         return {found: judged[found] for found in ranked}
 

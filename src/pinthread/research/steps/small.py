@@ -36,7 +36,7 @@ NO_MARGIN = -8.0
 LISTED = 0.35
 """The probability from which a value belongs in a list."""
 
-_BETWEEN_ITEMS = regex.compile(r",? (?:and|&) |[,;] ")
+_BETWEEN_ITEMS = regex.compile(r",? and |[,;] ")
 
 
 class SmallReader:
@@ -167,8 +167,7 @@ def _items(ranked: Sequence[Reading]) -> Iterator[Reading]:
     """Each passage's best answer, cut into the names or things that it lists."""
     for reading in reversed({r.found: r for r in reversed(ranked)}.values()):
         if reading.probability >= LISTED:
+            signals = {**reading.signals, "sampled": 1}
             has_figures = regex.search(r"\d, ", reading.value)
             for item in [reading.value] if has_figures else _BETWEEN_ITEMS.split(reading.value):
-                yield Reading(
-                    item, reading.found, reading.place, reading.probability, reading.signals
-                )
+                yield Reading(item, reading.found, reading.place, reading.probability, signals)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import regex
 
+from pinthread.evidence.plans import NUMBER_SIGN
 from pinthread.store.terms import STOP_TERMS, terms
 
 STAND_INS = [
@@ -29,6 +30,7 @@ _WORD = r"(?:(?:\p{Lu}\.)+|(?:St|Mt|Dr|Mrs?|Jr)\.|\d*\p{Lu}(?:[\w&-]|['’](?!s\
 _JOINT = r"(?::? | (?:of|the|of the|de|del|di|da|du|la|le|van|von|der|bin|ibn|&) )"
 _NAME = regex.compile(
     rf"(?<![\w'’-]){_WORD}(?:{_JOINT}{_WORD})*(?: \([^()]{{1,30}}\))?|[\"“][^\"“”]+[\"”]"
+    rf"|{NUMBER_SIGN}\w+"
 )
 _STAND_IN = regex.compile(rf"\b(?:{'|'.join(STAND_INS)})\b")
 
@@ -61,11 +63,16 @@ class StandIns:
         pattern = rf'["“]?(?<![\w#])(?:{either})(?!\w)["”]?'
         return regex.sub(pattern, lambda match: match.lastgroup or "", text) if either else text
 
+    def are_all_known(self, text: str) -> bool:
+        return self.names.keys() >= set(_STAND_IN.findall(text))
+
     def reveal(self, text: str) -> str:
         return _STAND_IN.sub(lambda match: self.names.get(match[0], match[0]), text)
 
 
 def _spellings(name: str) -> str:
+    if NUMBER_SIGN in name:
+        return regex.escape(name)
     loosely = r"\W{0,3}".join(regex.findall(r"\w+", name))
     # In another case, a short name is another word: US, IT.
     return regex.escape(name) + (f"|(?i:{loosely})" if len(loosely) > 3 else "")

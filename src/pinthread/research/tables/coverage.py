@@ -27,7 +27,7 @@ def gaps(table: Table, scope: Scope, outlines: Sequence[Outline]) -> Iterator[st
         for unread in scope.unread:
             other = PurePath(unread.source)
             if (other.parent, other.suffix) == (path.parent, path.suffix):
-                yield f"{other.name} could not be read, and may hold more rows."
+                yield f"A file beside {path.name} could not be read, and may hold more rows."
         for outline in outlines:
             is_near = (outline.content_id, outline.section) == (last.content_id, last.section)
             follows = is_near and outline.first_id > last.last_id and outline not in own
