@@ -4,8 +4,9 @@ Readers find the nearest thing to an answer. Code checks what they do not: that 
 right thing, is the only one, and has not been taken back.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import regex
 
@@ -19,15 +20,22 @@ from pinthread.research.quotes import places_of, sentences
 from pinthread.research.tools import Tools
 from pinthread.store.search import Found
 
+RIVALLED = "Another quote fits the question as well, and says something else."
+MAX_RIVALS = 4
 CLEAR_MARGIN = 3.0
-"""The pointer's margin from which another source is taken to give an answer of its own."""
+"""The pointer's margin from which another sentence is taken to give an answer of its own."""
 LEAST_COVERAGE = 0.3
 """The share of the question that the quotes must repeat."""
 
 _REVISED = regex.compile(
-    r"\b(?:old|former(?:ly)?|previous(?:ly)?|original(?:ly)?|planned|proposed|no longer|not|never"
-    r"|changed|moved|postponed|replaced|raised|lowered|revised|corrected|cancell?ed|instead)\b"
+    r"\b(?:no longer|changed|moved|postponed|replaced|raised|lowered|revised|corrected"
+    r"|cancell?ed|instead)\b"
 )
+_QUALIFIED = regex.compile(
+    r"\b(?:old|former(?:ly)?|previous(?:ly)?|original(?:ly)?|planned|proposed|not|never)\b"
+)
+QUALIFIED_WORDS = 6
+"""So far before a value, such a word is taken to be about it."""
 _CONTINUES = regex.compile(r"(?:It|This|That|They|But|However|Now|Later|Since then)\b")
 
 
@@ -52,6 +60,20 @@ def unstated(question: Question, quotes: Sequence[Quote]) -> Doubt | None:
         return Doubt("These have to be counted, and no quote states the result.", (), False)
     if name := question.name_absent_from([quote.found.passage.in_context for quote in quotes]):
         return Doubt(f"These sources do not mention {name.text}.", (), is_prose)
+    return _misattributed(question, quotes)
+
+
+def _misattributed(question: Question, quotes: Sequence[Quote]) -> Doubt | None:
+    """A passage may have a paragraph on each of several things, and readers mix them up."""
+    own, passage = quotes[-1], quotes[-1].found.passage
+    bridges = [quote.value for quote in quotes[:-1] if quote.value][-1:]
+    paragraph = own.with_lead_in.removeprefix(passage.heading).lstrip()
+    opens_with_name = any(n.start == 0 and len(n.terms) > 1 for n in names_in(paragraph))
+    if "\n\n" in passage.text and opens_with_name:
+        meant = bridges or [name.text for name in question.sure_names]
+        here = set(bare(own.with_lead_in))
+        if meant and all(here.isdisjoint(bare(name)) for name in meant):
+            return Doubt(f"This quote seems not to be about {meant[0]}.")
     return None
 
 
@@ -74,22 +96,38 @@ def disputed(
 ) -> Doubt | None:
     """Whether one of `passages` says otherwise than the last quote, or takes it back."""
     own = quotes[-1]
-    if not (rival := _rival(question, quotes, passages)):
-        return _revision(question, own)
-    if rival.found.document != own.found.document:
-        [spans] = tools.point([(question.text, rival.found)])
-        for span in spans[:1]:
-            is_answer = span.margin > CLEAR_MARGIN and not misfit(question.text, span.text)
-            if is_answer and places_of(span.text, rival.statement):
-                if same_value(span.text, own.value or ""):
-                    return _revision(question, own)
-                sides = [replace(rival, value=span.text)]
-                return Doubt("The sources disagree.", sides, other_answer=span.text)
-    return Doubt("Another quote fits the question as well, and says something else.", [rival])
+    rivals = list(islice(_rivals(question, quotes, passages), MAX_RIVALS))
+    spans = tools.point_within(question.text, rivals) if rivals else []
+    for rival, span in zip(rivals, spans, strict=True):
+        # Rows are alike by design, so one that fits as well needs no reader to confirm it.
+        if rival.found.passage.headers and own.found.passage.headers:
+            return Doubt(RIVALLED, [rival])
+        if (
+            span
+            and span.margin > CLEAR_MARGIN
+            and _is_another_answer(question, span.text, own, rival)
+        ):
+            if rival.found.document == own.found.document:
+                return Doubt(RIVALLED, [rival])
+            sides = [replace(rival, value=span.text)]
+            return Doubt("The sources disagree.", sides, other_answer=span.text)
+    return _revision(question, own)
 
 
-def _rival(question: Question, quotes: Sequence[Quote], passages: Iterable[Found]) -> Quote | None:
-    """Another sentence that has all that ties the answer's to the question, and another value."""
+def _is_another_answer(question: Question, text: str, own: Quote, rival: Quote) -> bool:
+    value = own.value or ""
+    return (
+        bool(places_of(text, rival.statement))
+        and not misfit(question.text, text)
+        and not same_value(text, value)
+        and not any(set(bare(text)) <= set(bare(other)) for other in (value, question.text))
+    )
+
+
+def _rivals(
+    question: Question, quotes: Sequence[Quote], passages: Iterable[Found]
+) -> Iterator[Quote]:
+    """Other sentences that have all that ties the answer's to the question, and another value."""
     own = quotes[-1]
     asked = {*question.weights, *(term for q in quotes[:-1] for term in bare(q.value or ""))}
     ties = asked.intersection(bare(own.in_context))
@@ -108,8 +146,7 @@ def _rival(question: Question, quotes: Sequence[Quote], passages: Iterable[Found
                 and not places_of(own.value or "", other.statement)
                 and _has_value_like(own, other, asked)
             ):
-                return other
-    return None
+                yield other
 
 
 def _has_value_like(own: Quote, other: Quote, asked: set[str]) -> bool:
@@ -130,8 +167,11 @@ def _revision(question: Question, own: Quote) -> Doubt | None:
     after = [Quote(own.found, place) for place in sentences(own.found.passage) if place > own.place]
     after = [quote for quote in after[:1] if _CONTINUES.match(quote.statement)]
     known = bare(f"{question.text} {own.value}")
-    for quote in (*after, own):
-        for word in _REVISED.findall(quote.statement):
-            if bare(word)[0] not in known:
-                return Doubt(f"The source says “{word}”, so this may not hold.", after)
+    words = [word for quote in (*after, own) for word in _REVISED.findall(quote.statement)]
+    words += [word for quote in after for word in _QUALIFIED.findall(quote.statement)]
+    for start, _ in places_of(own.value or "", own.statement)[:1]:
+        words += _QUALIFIED.findall(" ".join(own.statement[:start].split()[-QUALIFIED_WORDS:]))
+    for word in words:
+        if bare(word)[0] not in known:
+            return Doubt(f"The source says “{word}”, so this may not hold.", after)
     return None

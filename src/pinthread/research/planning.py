@@ -8,6 +8,7 @@ the question is also read whole, and each of the two answers is weighed in view 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from pinthread.evidence.passages import CELL_SEPARATOR
 from pinthread.evidence.plans import Plan
 from pinthread.models.language import is_english
 from pinthread.research.chains import explore
@@ -32,8 +33,10 @@ from pinthread.store.search import Found
 
 SURE = 0.85
 """The probability from which a plan's answer is given without reading the question whole."""
-WORTH_SHOWING = 0.35
+WORTH_SHOWING = 0.17
 """The probability from which it is given although the whole question found nothing."""
+ALL_FOUND = 0.35
+"""The probability from which the values of a plan that failed are shown all the same."""
 OPEN_QUOTES = 6
 FEW_SOURCES = 3
 PASSAGES_SHOWN = 6
@@ -51,14 +54,17 @@ class Planning:
 
     def __call__(self, tools: Tools) -> Finding:
         leads = self.leads(tools)
-        found = answer_from_tables(tools, passages_of(leads))
+        found = tabled = answer_from_tables(tools, passages_of(leads))
         execution = None
-        if found is None:
+        if found is None or found.status == "partial":
             execution = self.execution(tools, leads)
             if tools.chat:
                 found = _by_large_model(tools, execution, leads)
             else:
                 found = _by_small_models(tools, execution, leads if self.chains else [])
+            # A table may only hold the first step. But no one row can stand for all of them.
+            if tabled and (found.status != "answered" or _ends_in_a_row(found)):
+                found = tabled
         consulted = [*found.consulted, *_consulted(leads if self.chains else [], execution)]
         found = replace(found, consulted=list(dict.fromkeys(consulted)))
         if not tools.chat:
@@ -98,7 +104,12 @@ def weighed(
     planned = Planned(execution, answers[0]) if execution and answers else None
     is_sure = planned and probability("planned alone", planned.signals({})) > SURE
     readable = [] if is_sure else _readable(tools, leads)
-    return planned, Whole(tools, readable, {each.text: each.probability for each in answers})
+    on_the_way = execution.on_the_way if execution else {}
+    return planned, Whole(tools, readable, {x.text: x.probability for x in answers}, on_the_way)
+
+
+def _ends_in_a_row(found: Finding) -> bool:
+    return any(CELL_SEPARATOR in (fact.pin.quote or "") for fact in found.graph.facts[-1:])
 
 
 def _readable(tools: Tools, leads: Sequence[Lead]) -> list[Lead]:
@@ -138,7 +149,7 @@ def _by_large_model(tools: Tools, execution: Execution | None, leads: Sequence[L
 
 def _failed(execution: Execution) -> Finding:
     """Values that tie, or are in two currencies, are no silence of the files."""
-    if execution.could_not_compute and probability_of(execution.reached) > WORTH_SHOWING:
+    if execution.could_not_compute and probability_of(execution.reached) > ALL_FOUND:
         return _unfinished(execution)
     return replace(NOT_FOUND, missing=execution.missing or NOT_FOUND.missing)
 

@@ -12,6 +12,7 @@ from pinthread.models.rerank import relevance
 from pinthread.research import hops
 from pinthread.research.finding import Finding
 from pinthread.research.leads import Lead, passages_of
+from pinthread.research.nodes import Quote
 from pinthread.research.question import Question
 from pinthread.research.quotes import Range, sentences
 from pinthread.store.reports import Progress
@@ -87,6 +88,12 @@ class Tools:
             answers = (each[0].text for each in spans if each and each[0].margin > 0)
             call.result = "; ".join(dict.fromkeys(answers)) or None
         return spans
+
+    def point_within(self, query: str, quotes: Sequence[Quote]) -> list[Span | None]:
+        """Have it read single sentences, each under its heading."""
+        with self.call("read", query, dict.fromkeys(quote.found for quote in quotes)):
+            spans = point_at_answers([(query, quote.in_context) for quote in quotes])
+        return [each[0] if each else None for each in spans]
 
     def best_sentences(self, passages: Sequence[Found]) -> list[tuple[Found, Range]]:
         """Choose each passage's most relevant sentence, in any language."""

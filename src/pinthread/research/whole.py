@@ -5,7 +5,7 @@ This answers questions of one step, and those that a plan gets wrong.
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from pinthread.research.candidates import Candidate, agreement, candidates, overlap, write_from
@@ -34,11 +34,14 @@ JUDGEMENT = "This is a small model's judgement of the quotes; please check it ag
 
 @dataclass
 class Whole:
-    """Nothing is read until it is asked for. `others` has the plan's answers and probabilities."""
+    """Nothing is read until it is asked for."""
 
     tools: Tools
     leads: Sequence[Lead]
-    others: Mapping[str, float]
+    others: Mapping[str, float] = field(default_factory=dict)
+    """The plan's answers, with their probabilities."""
+    on_the_way: Mapping[str, float] = field(default_factory=dict)
+    """The values of its earlier steps. A reader that gives one of them has stopped short."""
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -84,6 +87,7 @@ class Whole:
             "rival": max(rivals, default=0),
             "plan_agrees": agrees,
             "plan_differs": differs,
+            "stopped_short": agreement(best.text, self.on_the_way)[0] * (not agrees),
             "lead": best.lead.probability,
             "second_lead": sorted(lead.probability for lead in chosen)[-2:][0],
             "quoted": 1 - question.share(question.left_after(quoted)),

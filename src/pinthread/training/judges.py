@@ -96,7 +96,7 @@ def _values(examples: Examples, exercise: Exercise, tools: Tools) -> None:
 
 
 def _whole_answers(examples: Examples, exercise: Exercise, tools: Tools) -> None:
-    for candidate in Whole(tools, Planning().leads(tools), {}).candidates:
+    for candidate in Whole(tools, Planning().leads(tools)).candidates:
         score = _f1(candidate.text, exercise.row.answers)
         examples.add("answer", candidate.signals, score, exercise.weight)
 

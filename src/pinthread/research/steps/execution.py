@@ -79,6 +79,12 @@ class Execution:
         return [each[0] for _, each in sorted(self.outcomes.items()) if each]
 
     @property
+    def on_the_way(self) -> dict[str, float]:
+        """The values that are not yet the answer, with their probabilities."""
+        steps = range(1, len(self.plan.steps))
+        return {each.text: each.probability for n in steps for each in self.outcomes[n][:1]}
+
+    @property
     def could_not_compute(self) -> bool:
         """Whether every value was found, and the operation on them is what failed."""
         steps = enumerate(self.plan.steps, 1)

@@ -73,7 +73,8 @@ def operate(number: int, step: PlanStep, parents: Mapping[int, Outcome]) -> Outc
     operands_from = {term.text for term in step.terms}
     listed = [p for n, p in parents.items() if p.is_list and f"#{n}" in operands_from]
     choices = choices_in(parents)
-    if step.kind in _AGGREGATES and not listed and len(columns) == 1:
+    items_given = len(columns) - (step.kind in FILTERS)  # A filter's last operand is its bound.
+    if step.kind in (*_AGGREGATES, *FILTERS) and not listed and items_given == 1:
         raise Incomputable("One value was found where a list was needed.")
     if listed and ARITY[step.kind] == (2, 2):
         if len(listed) > 1:

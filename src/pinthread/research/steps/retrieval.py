@@ -45,17 +45,17 @@ class Retriever:
         shortlist = self._shortlist(question, earlier, hits)
         texts = [found.passage.in_context for found in shortlist]
         scores = rescored(step, texts, relevance([(step, text) for text in texts]), self.adapters)
-        naming = [_naming(question, found) for found in shortlist]
+        namings = [naming(question, found) for found in shortlist]
         whole = self.tools.question
         described: dict[Found, Signals] = {}
-        for found, text, score, named in zip(shortlist, texts, scores, naming, strict=True):
+        for found, text, score, named in zip(shortlist, texts, scores, namings, strict=True):
             others = [each.passage for each in earlier if each != found]
             described[found] = {
                 "relevance": score,
                 "behind_best": max(score - max(scores), -10),
                 "rank": math.log(1 + sum(other > score for other in scores)),
                 "named": named,
-                "named_behind": named - max(naming),
+                "named_behind": named - max(namings),
                 "names_missing": question.names_missing([text]),
                 "coverage": question.share(bare(text)),
                 "whole_coverage": whole.share(set(bare(text)) - question.weights.keys()),
@@ -79,7 +79,7 @@ class Retriever:
         return list(dict.fromkeys([*found, *list(self.chained)[:CHAIN_HITS]]))
 
 
-def _naming(question: Question, found: Found) -> float:
+def naming(question: Question, found: Found) -> float:
     """How nearly the passage's subject is what the step names: 1 if each has all of the other."""
     named = {term for name in question.sure_names for term in name.terms}
     heading = set(bare(found.passage.heading))

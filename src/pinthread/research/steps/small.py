@@ -23,6 +23,7 @@ from pinthread.research.question import Question
 from pinthread.research.quotes import Range, places_of, sentences, sentences_around
 from pinthread.research.reading import Ask, Reading
 from pinthread.research.steps.decomposition import decompose
+from pinthread.research.steps.retrieval import naming
 from pinthread.research.tools import Tools
 from pinthread.store.search import Found
 
@@ -33,6 +34,7 @@ SURE_MARGIN = 7.0
 SURE_PASSAGE = 0.6
 WRITER_CHARACTERS = 1100
 NO_MARGIN = -8.0
+NAMED = 0.8
 LISTED = 0.35
 """The probability from which a value belongs in a list."""
 
@@ -134,7 +136,9 @@ class _Step:
         margin = max([NO_MARGIN, *touching])
         trust = math.exp(written.log_probability) if written else 0
         agrees = overlap(value, written.text) if written else 0
-        kind = kind_asked(question.text)
+        kind, is_subject = kind_asked(question.text), likeness(bare(value), passage) ** 2
+        if kind == "person" and is_subject == 1 and naming(question, found) > NAMED:
+            return None  # Asked for someone's father, readers give that someone's other name.
         signals = {
             "passage": log_odds(self.ask.passages[found]),
             "margin": margin,
@@ -148,7 +152,7 @@ class _Step:
             "misfit": misfit(question.text, value),
             "echo": words <= question.weights.keys(),
             "in_question": words <= self.tools.question.weights.keys(),
-            "is_subject": likeness(bare(value), passage) ** 2,
+            "is_subject": is_subject,
             "unnamed": kind in ("person", "place") and not value[0].isupper(),
             "trimmed": trimmed,
             "trimmed_person": trimmed and kind == "person",
