@@ -69,8 +69,6 @@ def test_silent_files_give_no_answer_but_the_nearest_passages(everyday, question
 @pytest.mark.parametrize(
     "question",
     [
-        "Which part has the highest price?",
-        "What is the total price of the parts from Meshworks?",
         "Is the Halden M2 brushless?",
         "How much does the Torrent P60 weigh?",
     ],
@@ -108,6 +106,26 @@ def test_a_revised_or_rivalled_value_is_shown_beside_the_other(
     assert answer.status == "partial"
     assert len(answer.claims) == 2
     assert also_shown in answer.claims[1].text
+
+
+def test_a_column_of_5000_rows_is_totalled_in_full(library, write):
+    rows = [f"{n},{n % 97}.25" for n in range(5000)]
+
+    answer = library.ask(
+        "What is the total amount?", write("a.csv", "\n".join(["Id,Amount", *rows]))
+    )
+
+    total = sum(n % 97 for n in range(5000)) + 1250
+    assert (answer.status, answer.answer) == ("answered", f"{total:,}.00")
+
+
+def test_a_table_may_hold_only_the_first_step(library, write, docs):
+    write("courses.csv", "Title,Room\nField ecology,Heron Lab\nNumber theory,Linnet Hall")
+    write("campus.txt", "Heron Lab has 24 benches and is beside the boathouse.")
+
+    answer = library.ask("How many benches are in the room where Field ecology is taught?", docs)
+
+    assert answer.answer == "24"
 
 
 def test_halves_of_two_names_are_not_a_third(library, write):

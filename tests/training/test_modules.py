@@ -11,7 +11,13 @@ from pinthread.training.modules import train_modules
 from pinthread.training.regression import Examples
 
 SHIPS = ["Tern", "Skua", "Petrel", "Gannet", "Fulmar", "Puffin", "Eider", "Dunlin"]
-ASKED = ["When was {} founded?", "In which year did {} start?", "When did {} open?"]
+ASKED = [
+    "When was {} set up?",
+    "What year did {} begin?",
+    "When was {} founded?",
+    "In which year did {} start?",
+    "When did {} open?",
+]
 
 
 @pytest.fixture
@@ -25,7 +31,7 @@ def data(tmp_path):
         ]
         hops = [
             {"question": f"Who built the {ship}?", "answer": yard, "supporting_id": f"ship{n}"},
-            {"question": ASKED[n % 3].format("#1"), "answer": year, "supporting_id": f"yard{n}"},
+            {"question": ASKED[n % 5].format("#1"), "answer": year, "supporting_id": f"yard{n}"},
         ]
         questions.append(
             {

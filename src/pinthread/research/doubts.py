@@ -12,11 +12,12 @@ import regex
 
 from pinthread.evidence.operations import same_value
 from pinthread.evidence.passages import CELL_SEPARATOR
-from pinthread.research.kinds import misfit
+from pinthread.research.kinds import kind_asked, misfit
 from pinthread.research.names import bare, names_in
 from pinthread.research.nodes import Quote
 from pinthread.research.question import Question
 from pinthread.research.quotes import places_of, sentences
+from pinthread.research.subjects import NAMED, naming
 from pinthread.research.tools import Tools
 from pinthread.store.search import Found
 
@@ -116,6 +117,10 @@ def disputed(
 
 def _is_another_answer(question: Question, text: str, own: Quote, rival: Quote) -> bool:
     value = own.value or ""
+    # "B, son of A" in a passage about B is taken by readers for a word on A's father.
+    is_about_another = naming(question, own.found) > NAMED > naming(question, rival.found)
+    if is_about_another and kind_asked(question.text) == "person":
+        return False
     return (
         bool(places_of(text, rival.statement))
         and not misfit(question.text, text)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import geometric_mean
 
 import regex
 
@@ -63,7 +64,7 @@ class Planned:
             "guessed": any("guessed" in reading.signals for reading in self.readings),
             "runner_up": sum(o.probability for o in self.execution.answers[1:2]) / best.probability,
             "planner": -math.log(1 - plan.log_probability),
-            "readings": math.log(len(self.readings)),
+            "typical": log_odds(geometric_mean(r.probability for r in self.readings)),
             "names_missing": question.names_missing(passages),
             "unquoted": question.share(question.left_after(passages)),
             "is_computed": is_computed,

@@ -10,6 +10,7 @@ from pinthread.research.judge import Signals, probability
 from pinthread.research.names import bare, contains, mention_length, subjects
 from pinthread.research.question import Question
 from pinthread.research.steps.rescoring import Adapters, rescored
+from pinthread.research.subjects import naming
 from pinthread.research.tools import Tools
 from pinthread.store.search import Found
 
@@ -77,15 +78,3 @@ class Retriever:
         for name in question.names[:MAX_QUESTION_NAMES]:
             found += introductions(name, list(question.weights), searcher)
         return list(dict.fromkeys([*found, *list(self.chained)[:CHAIN_HITS]]))
-
-
-def naming(question: Question, found: Found) -> float:
-    """How nearly the passage's subject is what the step names: 1 if each has all of the other."""
-    named = {term for name in question.sure_names for term in name.terms}
-    heading = set(bare(found.passage.heading))
-
-    def fit(subject: set[str]) -> float:
-        within = len(subject & question.weights.keys()) / len(subject)
-        return within * question.share(named & (subject | heading)) / (question.share(named) or 1)
-
-    return max((fit(set(subject)) for subject in subjects(found.passage)), default=0.0)

@@ -23,7 +23,7 @@ from pinthread.research.question import Question
 from pinthread.research.quotes import Range, places_of, sentences, sentences_around
 from pinthread.research.reading import Ask, Reading
 from pinthread.research.steps.decomposition import decompose
-from pinthread.research.steps.retrieval import naming
+from pinthread.research.subjects import NAMED, naming
 from pinthread.research.tools import Tools
 from pinthread.store.search import Found
 
@@ -34,7 +34,6 @@ SURE_MARGIN = 7.0
 SURE_PASSAGE = 0.6
 WRITER_CHARACTERS = 1100
 NO_MARGIN = -8.0
-NAMED = 0.8
 LISTED = 0.35
 """The probability from which a value belongs in a list."""
 
@@ -109,14 +108,13 @@ class _Step:
         return self.tools.write(self.ask.question, "\n".join(texts), passages)
 
     def _texts(self, spans: Sequence[Span], written: Written | None) -> Iterator[tuple[str, bool]]:
-        """What the readers gave, and then the first name alone in each that has more."""
+        """What the readers gave; then the first name alone, and each of two that are joined."""
         texts = [span.text for span in spans] + ([written.text] if written else [])
         yield from ((text, False) for text in texts)
         if kind_asked(self.ask.question) not in ("date", "number") and not self.ask.many:
-            names = (
-                name for text in (*texts[:1], *texts[len(spans) :]) for name in names_in(text)[:1]
-            )
-            yield from ((name.text, True) for name in names)
+            best = (*texts[:1], *texts[len(spans) :])
+            parts = (part for text in best for part in text.split(" and ")[:2])
+            yield from ((name.text, True) for part in parts for name in names_in(part)[:1])
 
     def _reading(
         self, text: str, trimmed: bool, found: Found, spans: Sequence[Span], written: Written | None
@@ -132,7 +130,7 @@ class _Step:
         else:
             return None
         words = set(bare(value))
-        touching = (s.margin for s in spans if s.text == text or overlap(s.text, value) >= 0.5)
+        touching = (s.margin for s in spans if text in s.text or overlap(s.text, value) >= 0.5)
         margin = max([NO_MARGIN, *touching])
         trust = math.exp(written.log_probability) if written else 0
         agrees = overlap(value, written.text) if written else 0
@@ -154,6 +152,7 @@ class _Step:
             "in_question": words <= self.tools.question.weights.keys(),
             "is_subject": is_subject,
             "unnamed": kind in ("person", "place") and not value[0].isupper(),
+            "two_people": kind == "person" and " and " in value,
             "trimmed": trimmed,
             "trimmed_person": trimmed and kind == "person",
             "names_missing": question.names_missing([Quote(found, place).with_lead_in]),

@@ -8,7 +8,12 @@ from pinthread.evidence.values import Date
 from pinthread.research.tables import vocabulary
 from pinthread.research.tables.columns import Column
 from pinthread.research.tables.conditions import Conditions
-from pinthread.research.tables.mentions import Mention, columns_meant, mentions_in
+from pinthread.research.tables.mentions import (
+    Mention,
+    columns_meant,
+    mentions_in,
+    names_something_else,
+)
 from pinthread.research.tables.query import Aggregate, Period, Pick, Query, select
 from pinthread.research.tables.remainder import Remainder
 from pinthread.research.tables.table import Table
@@ -34,6 +39,8 @@ class Intent:
 def intent_of(question: str, table: Table) -> Intent | None:
     """None if the question asks nothing that the table could give."""
     mentions = mentions_in(question, table)
+    if names_something_else(question, mentions):
+        return None
     conditions = Conditions(table, mentions)
     sources = list(table.sources)
     for mention in conditions.left:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, get_args
 
 from pinthread.evidence.dates import MONTH, MONTHS
@@ -78,6 +79,20 @@ def mentions_in(question: str, table: Table) -> list[Mention]:
             taken.update(range(first, last + 1))
             chosen[first] = mention
     return [chosen[first] for first in sorted(chosen)]
+
+
+def names_something_else(question: str, mentions: Sequence[Mention]) -> bool:
+    """Whether two words side by side make a thing that the table lacks.
+
+    Ben Okoro and Anna Holt are no "Ben Holt", and Unit cost is no "shipping cost".
+    """
+    for a, b in pairwise(mentions):
+        if f"{a.text} {b.text}" in question:
+            are_halves = a.kind == b.kind == "within" and set(a.columns) & set(b.columns)
+            is_another = a.kind == "unknown" and b.kind == "part" and len(b.words) == 1
+            if are_halves or (is_another and all(c.words[0] != b.words[0] for c in b.columns)):
+                return True
+    return False
 
 
 def topic(text: str, table: Table) -> Mention | None:
