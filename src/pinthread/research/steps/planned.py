@@ -58,7 +58,6 @@ class Planned:
         agrees, differs = agreement(best.text, others)
         is_computed = not plan.steps[-1].is_reading
         signals = {
-            "steps": log_odds(best.probability),
             "weakest": log_odds(min(reading.probability for reading in self.readings)),
             "passage": min(reading.signals.get("passage", 0) for reading in self.readings),
             "guessed": any("guessed" in reading.signals for reading in self.readings),
