@@ -24,6 +24,8 @@ from pinthread.research.steps.outcomes import Outcome
 
 RIVALS_FROM = 12
 """So many of the consulted passages are searched for a sentence that says otherwise."""
+LEAST_FOR_A_STEP = 0.35
+UNCONFIRMED = "This step could not be confirmed: “{}”"
 JUDGEMENT = "“{}” is a model's judgement of the quote; please check it."
 SAMPLED = "The small reader takes one answer from each passage, so the list may lack items."
 _CONDITION = regex.compile(r"(?<!#)\b\d[\d,.]*(?<=\d)|\b(?:not|never|except|without)\b|n['’]t\b")
@@ -43,10 +45,13 @@ class Planned:
     def nodes(self) -> list[Node]:
         return in_order(node for outcome in self.best.lineage for node in outcome.nodes)
 
+    @property
+    def weakest(self) -> Reading:
+        return min(self.readings, key=lambda reading: reading.probability)
+
     def proposal(self, probability: float) -> Proposal:
-        weakest = min(self.readings, key=lambda reading: reading.probability)
-        missing = f"This step could not be confirmed: “{self.readings[weakest]}”"
-        if weakest.probability > 0.8:
+        missing = UNCONFIRMED.format(self.readings[self.weakest])
+        if self.weakest.probability > 0.8:
             missing = "Each step has its quote, but together they may not be what was asked."
         return Proposal(self.best.text, self.nodes, probability, missing, self._doubt)
 
@@ -58,7 +63,7 @@ class Planned:
         agrees, differs = agreement(best.text, others)
         is_computed = not plan.steps[-1].is_reading
         signals = {
-            "weakest": log_odds(min(reading.probability for reading in self.readings)),
+            "weakest": log_odds(self.weakest.probability),
             "passage": min(reading.signals.get("passage", 0) for reading in self.readings),
             "guessed": any("guessed" in reading.signals for reading in self.readings),
             "runner_up": sum(o.probability for o in self.execution.answers[1:2]) / best.probability,
@@ -103,6 +108,9 @@ class Planned:
                 doubt = None if is_item else unstated(step, quotes)
                 if doubt := doubt or (None if is_item else disputed(tools, step, quotes, passages)):
                     return doubt if outcome is self.best else _about(asked, reading, doubt)
+        # A choice between two is often right by luck, which is nothing to rely on.
+        if self.weakest.probability < LEAST_FOR_A_STEP:
+            return Doubt(UNCONFIRMED.format(self.readings[self.weakest]))
         return None
 
 
