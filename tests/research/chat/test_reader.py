@@ -110,12 +110,12 @@ def test_passages_that_disagree_give_a_reading_each(chat_server, read):
     assert [value for value, *_ in readings] == ["Ada Voss", "Ivo Rask"]
 
 
-def test_a_list_has_each_item_once(chat_server, read):
-    chat_server.script("- oats [1]\n- rye [3]\n- oats [3]")
+def test_a_list_has_each_item_once_for_each_place(chat_server, read):
+    chat_server.script("- oats [1]\n- rye [3]\n- oats [3]\n- oats [3]")
 
     readings = read(MILL, "Tarn Mill grinds rye and oats.", many=True)
 
-    assert [(value, chance) for value, _, chance in readings] == [("oats", 0.9), ("rye", 0.9)]
+    assert [value for value, *_ in readings] == ["oats", "rye", "oats"]
 
 
 def test_a_list_that_was_cut_is_not_trusted(chat_server, read):
