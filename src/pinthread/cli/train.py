@@ -1,6 +1,5 @@
 """The `train` commands."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,14 +7,9 @@ import typer
 
 from pinthread.cli.options import JsonOption, LibraryOption
 from pinthread.cli.output import console, print_json, printable, progress_bar
+from pinthread.research.modules import Module
 
 app = typer.Typer(help="Train Pinthread's own models.", no_args_is_help=True)
-
-
-class Module(StrEnum):
-    PLANNER = "planner"
-    RETRIEVER = "retriever"
-    JUDGES = "judges"
 
 
 @app.command()
@@ -42,7 +36,7 @@ def modules(
         with Library(library) as opened:
             out = opened.folder / "modules"
     with progress_bar() as progress:
-        trained = train_modules(data, out, [each.value for each in only or ()], limit, progress)
+        trained = train_modules(data, out, only or (), limit, progress)
     if as_json:
         return print_json(trained.to_dict())
     if trained.planner_examples:

@@ -3,12 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import StrEnum
 from pathlib import Path
 
 from pinthread.errors import PinthreadError
 
 SHIPPED = Path(__file__).with_name("trained")
 PLANNER, RETRIEVER, JUDGES = "planner", "retriever", "judges.json"
+
+
+class Module(StrEnum):
+    PLANNER = "planner"
+    RETRIEVER = "retriever"
+    JUDGES = "judges"
+
 
 _folder = ContextVar("modules", default=SHIPPED)
 

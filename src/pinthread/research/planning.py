@@ -5,11 +5,12 @@ what is left when a plan fails. A plan that ends sure of itself needs no second 
 the question is also read whole, and each of the two answers is weighed in view of the other.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pinthread.evidence.passages import CELL_SEPARATOR
 from pinthread.evidence.plans import Plan
+from pinthread.models.chat import ModelError
 from pinthread.models.language import is_english
 from pinthread.research.chains import explore
 from pinthread.research.chat import ChatReader, compose
@@ -91,8 +92,9 @@ class Planning:
         try:
             if not plan.is_open:
                 execution.run()
-        finally:
+        except ModelError:
             tools.so_far = _unfinished(execution)
+            raise
         return execution
 
 
@@ -192,7 +194,7 @@ def chances(leads: Sequence[Lead]) -> dict[Found, float]:
 def _consulted(leads: Sequence[Lead], execution: Execution | None) -> list[Found]:
     """By the probability that a chain or a step needs each."""
     by_chain = chances(leads)
-    by_step: Mapping[Found, float] = execution.consulted if execution else {}
+    by_step = execution.consulted if execution else {}
     return sorted(
-        by_chain | dict(by_step), key=lambda f: (1 - by_chain.get(f, 0)) * (1 - by_step.get(f, 0))
+        by_chain | by_step, key=lambda f: (1 - by_chain.get(f, 0)) * (1 - by_step.get(f, 0))
     )

@@ -5,19 +5,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal, get_args
 
 from pinthread.errors import PinthreadError, UsageError
 from pinthread.evidence.plain import Plain
 from pinthread.research import modules
+from pinthread.research.modules import Module
 from pinthread.store.reports import Progress
 from pinthread.training.judges import fit_judges
 from pinthread.training.planner import everyday_examples, examples_from, train_planner
 from pinthread.training.practice import Practice, held_out
 from pinthread.training.retriever import train_retriever
 from pinthread.training.rows import read_data_sets
-
-Part = Literal["planner", "retriever", "judges"]
 
 SCRATCH = "libraries"
 
@@ -42,23 +40,23 @@ def train_modules(
     """Each part is saved when it is done. `limit` caps the questions of each kind, for a trial."""
     if not find_spec("sklearn"):
         raise PinthreadError('Training needs the `train` extra: pip install ".[train]".')
-    if unknown := set(only) - set(get_args(Part)):
+    if unknown := set(only) - set(Module):
         raise UsageError(f"There is no module called {min(unknown)}.")
-    parts = only or get_args(Part)
+    parts = only or list(Module)
     data_sets, out = read_data_sets(data), out.absolute()
     _prepare(out)
     practice = Practice(data_sets, out / SCRATCH, out, progress, limit)
 
     examples = compared = fitted = None
-    if "planner" in parts:
+    if Module.PLANNER in parts:
         unseen = {row.question for data_set in data_sets for row in held_out(data_set)}
         rows = [row for each in data_sets for row in each.rows if row.question not in unseen]
         given, everyday = examples_from(rows)[:limit], everyday_examples()[:limit]
         train_planner(given, everyday, out / modules.PLANNER, progress)
         examples = len(given) + len(everyday)
-    if "retriever" in parts:
+    if Module.RETRIEVER in parts:
         compared = train_retriever(practice, out / modules.RETRIEVER)
-    if "judges" in parts:
+    if Module.JUDGES in parts:
         fitted = fit_judges(practice)
     shutil.rmtree(out / SCRATCH, ignore_errors=True)
     return Trained(str(out), examples, compared, fitted)

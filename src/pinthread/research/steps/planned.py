@@ -102,11 +102,11 @@ class Planned:
                     return Doubt(JUDGEMENT.format(reading.value))
                 if "sampled" in reading.signals:
                     return Doubt(SAMPLED)
+                if plan.steps[outcome.number - 1].kind == "list":
+                    continue  # The other items of a list are no rivals.
                 step = Question(asked, tools.searcher)
                 quotes = [Quote(reading.found, reading.place, reading.value)]
-                is_item = plan.steps[outcome.number - 1].kind == "list"
-                doubt = None if is_item else unstated(step, quotes)
-                if doubt := doubt or (None if is_item else disputed(tools, step, quotes, passages)):
+                if doubt := unstated(step, quotes) or disputed(tools, step, quotes, passages):
                     return doubt if outcome is self.best else _about(asked, reading, doubt)
         # A choice between two is often right by luck, which is nothing to rely on.
         if self.weakest.probability < LEAST_FOR_A_STEP:
